@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(rabbitmq-graph VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Draws who sends what to whom through a message broker")
+
+option(RABBITMQ_GRAPH_TESTS "Build the unit tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+add_library(rabbitmq_graph STATIC ${library_sources})
+target_include_directories(rabbitmq_graph PUBLIC include)
+set_source_files_properties(src/cli/command_line.cpp PROPERTIES
+                            COMPILE_DEFINITIONS RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
+include(cmake/dependencies.cmake)
+include(cmake/drawing.cmake)
+
+add_executable(rabbitmq-graph src/cli/main.cpp)
+target_link_libraries(rabbitmq-graph PRIVATE rabbitmq_graph)
+
+if(RABBITMQ_GRAPH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "rabbitmq_graph/model/topology.hpp"
+
+namespace rabbitmq_graph {
+
+enum class Presence {
+  present,
+  missing,  ///< Referred to, and known not to exist.
+  unknown,  ///< Referred to, and the source cannot tell.
+};
+
+struct Vertex {
+  Ref ref;
+  Presence presence = Presence::present;
+  Naming named_by = Naming::notes;  ///< An application's best evidence.
+  const Exchange* exchange = nullptr;
+  const Queue* queue = nullptr;
+  const Topic* topic = nullptr;
+  const Component* component = nullptr;
+};
+
+struct Connection {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  ConnectionKind kind = ConnectionKind::binding;
+  std::string label;
+  /// A binding's key, or the key that published, dead-lettered or shovelled messages are known to carry.
+  std::optional<std::string> routing_key;
+  const Binding* binding = nullptr;
+  const Link* link = nullptr;
+};
+
+/// Every way that a message travels in a topology, the implied ones too: dead-lettering (straight to the
+/// queue when it goes through the default exchange with a key) and alternate exchanges. Each queue's unnamed
+/// consumers, and each exchange's unnamed publishers, are a vertex of their own, which `find` does not return.
+/// Points into the topology, which must outlive it.
+class Graph {
+ public:
+  explicit Graph(const Topology& topology);
+  explicit Graph(Topology&&) = delete;
+
+  const Topology& topology() const { return *topology_; }
+  const std::vector<Vertex>& vertices() const { return vertices_; }
+  const std::vector<Connection>& connections() const { return connections_; }
+
+  /// Indexes into `connections`, in rising order.
+  std::span<const std::size_t> outgoing(std::size_t vertex) const { return outgoing_.of(vertex); }
+  std::span<const std::size_t> incoming(std::size_t vertex) const { return incoming_.of(vertex); }
+
+  std::optional<std::size_t> find(const Ref& ref) const;
+
+  /// Whether a queue's consumers are all listed.
+  bool knows_consumers(std::size_t vertex) const;
+
+ private:
+  struct RefHash {
+    std::size_t operator()(const Ref& ref) const;
+  };
+  struct Adjacency {
+    std::vector<std::size_t> starts;
+    std::vector<std::size_t> items;
+    std::span<const std::size_t> of(std::size_t vertex) const {
+      return {items.data() + starts[vertex], starts[vertex + 1] - starts[vertex]};
+    }
+  };
+
+  std::size_t vertex(const Ref& ref);
+  std::size_t application(const Application& application, std::size_t object, ConnectionKind kind);
+  void add_bindings();
+  void add_implied_routes();
+  void add_clients();
+  void add_links();
+  Adjacency index_by(std::size_t Connection::*end) const;
+
+  const Topology* topology_;
+  std::vector<Vertex> vertices_;
+  std::vector<Connection> connections_;
+  std::unordered_map<Ref, std::size_t, RefHash> index_;
+  std::map<std::pair<std::size_t, ConnectionKind>, std::size_t> unnamed_;
+  Adjacency outgoing_;
+  Adjacency incoming_;
+};
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace rabbitmq_graph {
+
+/// For one file or one decompressed reply.
+inline constexpr std::size_t max_input_mib = 512;
+inline constexpr std::size_t max_input_bytes = max_input_mib << 20U;
+
+/// For YAML, whose parser needs some hundred times the input in memory.
+inline constexpr std::size_t max_yaml_mib = 4;
+
+/// For JSON, YAML and XML.
+inline constexpr std::size_t max_nesting = 64;
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,209 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rabbitmq_graph/model/kinds.hpp"
+
+namespace rabbitmq_graph {
+
+/// The name of an application that nothing names.
+inline constexpr std::string_view unnamed_application = "default-consumer-tag";
+
+/// One argument's value: a string as it is, or anything else as compact JSON (`5`, `true`, `[1,2]`).
+struct Value {
+  std::string text;
+  bool is_string = true;
+  auto operator<=>(const Value&) const = default;
+};
+
+using Arguments = std::map<std::string, Value, std::less<>>;
+
+/// Names one node. `vhost` is empty unless the kind lives in one.
+struct Ref {
+  Kind kind = Kind::queue;
+  std::string vhost;
+  std::string name;
+  auto operator<=>(const Ref&) const = default;
+};
+
+/// The default exchange is never listed; a Ref names it by the empty name.
+struct Exchange {
+  std::string vhost;
+  std::string name;
+  std::string type;
+  bool durable = true;
+  bool auto_delete = false;
+  bool internal = false;
+  bool temporary = false;  ///< `name` is the pattern of generated names.
+  Arguments arguments;
+  std::string policy;  ///< The one that applies, if any.
+  auto operator<=>(const Exchange&) const = default;
+};
+
+struct Queue {
+  std::string vhost;
+  std::string name;
+  std::string type;  ///< classic, quorum, stream...; empty when the source does not say.
+  bool durable = true;
+  bool auto_delete = false;
+  bool exclusive = false;
+  bool temporary = false;  ///< `name` is the pattern of generated names.
+  bool down = false;       ///< Its cluster node is down, so its bindings, policy and consumers are unknown.
+  Arguments arguments;     ///< Without `x-queue-type`, which is `type`.
+  std::string policy;
+  auto operator<=>(const Queue&) const = default;
+};
+
+/// An ActiveMQ topic. ActiveMQ has no vhosts; the broker's name takes that place.
+struct Topic {
+  std::string vhost;
+  std::string name;
+  bool temporary = false;
+  auto operator<=>(const Topic&) const = default;
+};
+
+/// The default exchange's implicit bindings are never listed. `source` is empty only where
+/// Aspect::exchanges is unseen.
+struct Binding {
+  std::string vhost;
+  std::string source;
+  Kind destination_kind = Kind::queue;
+  std::string destination;
+  std::string routing_key;
+  Arguments arguments;
+  auto operator<=>(const Binding&) const = default;
+};
+
+struct Policy {
+  std::string vhost;
+  std::string name;
+  std::string pattern;
+  std::string apply_to = "all";
+  std::int64_t priority = 0;
+  Arguments definition;
+  auto operator<=>(const Policy&) const = default;
+};
+
+struct Application {
+  std::string name{unnamed_application};
+  Naming named_by = Naming::none;
+  auto operator<=>(const Application&) const = default;
+};
+
+/// An application that reads a queue or a topic. Its replicas are one Consumer.
+struct Consumer {
+  Ref source;
+  Application application;
+  std::string account;  ///< Empty when unknown.
+  std::string label;    ///< An ActiveMQ selector or durable subscription.
+  auto operator<=>(const Consumer&) const = default;
+};
+
+/// An application that was seen to publish. A message sent through the default exchange targets its queue.
+struct Publisher {
+  Ref target;
+  Application application;
+  std::optional<std::string> routing_key;
+  bool unroutable = false;  ///< Such messages reached no queue.
+  bool transient = false;   ///< Known only while its connection lasts, so kept out of snapshots and diffs.
+  auto operator<=>(const Publisher&) const = default;
+};
+
+/// A connection that is stated outright: a shovel, a federation link, an ActiveMQ rule, a Wishbone route,
+/// a flow in the notes.
+struct Link {
+  ConnectionKind kind = ConnectionKind::flow;
+  Ref from;
+  Ref to;
+  std::string label;
+  std::string name;  ///< A shovel's or upstream's own.
+  /// What is configured, without credentials. Unlike `from` and `to` it does not depend on whether the source
+  /// could tell that a URI points back at the same broker.
+  Arguments settings;
+  auto operator<=>(const Link&) const = default;
+};
+
+/// What a file says about one node. It declares a system, an API, an application, a module or a remote broker;
+/// of an exchange, queue or topic it only tells more, and that object may be missing.
+struct Component {
+  Ref ref;
+  std::string label;  ///< Shown in place of the name; may have several lines.
+  std::string type;   ///< A module's: fanout, funnel...
+  std::string description;
+  std::string format;
+  std::vector<std::string> captions;  ///< Short lines drawn under the name, such as a module's key settings.
+  auto operator<=>(const Component&) const = default;
+};
+
+struct Permission {
+  std::string vhost;
+  std::string account;
+  std::string configure;
+  std::string write;
+  std::string read;
+  auto operator<=>(const Permission&) const = default;
+};
+
+struct Unseen {
+  Aspect aspect = Aspect::consumers;
+  std::string vhost;   ///< Empty for everywhere.
+  std::string reason;  ///< Why, and what would show it. Empty when that is not worth a notice.
+  auto operator<=>(const Unseen&) const = default;
+};
+
+/// Figures of the moment, for `--stats`.
+struct Stats {
+  std::optional<std::int64_t> messages;
+  std::optional<std::int64_t> consumers;
+  std::optional<double> rate_in;
+  std::optional<double> rate_out;
+};
+
+/// All that is known of a broker. Readers append, then call `normalise`; everything else relies on its order.
+struct Topology {
+  Origin origin = Origin::file;
+  std::vector<std::string> vhosts;
+  std::vector<Exchange> exchanges;
+  std::vector<Queue> queues;
+  std::vector<Topic> topics;
+  std::vector<Binding> bindings;
+  std::vector<Policy> policies;
+  std::vector<Consumer> consumers;
+  std::vector<Publisher> publishers;
+  std::vector<Link> links;
+  std::vector<Component> components;
+  std::vector<Permission> permissions;
+  std::vector<Unseen> unseen;
+  std::vector<std::string> down_nodes;  ///< Never in snapshots.
+  std::map<Ref, Stats> stats;           ///< Never in snapshots.
+
+  /// Sorts every list and drops duplicates; of two objects with one name the first stays, as on a broker.
+  /// Lists the vhost of every exchange, queue, topic and binding in `vhosts`.
+  void normalise();
+
+  const Exchange* find_exchange(std::string_view vhost, std::string_view name) const;
+  const Queue* find_queue(std::string_view vhost, std::string_view name) const;
+  const Topic* find_topic(std::string_view vhost, std::string_view name) const;
+  const Policy* find_policy(std::string_view vhost, std::string_view name) const;
+  const Component* find_component(const Ref& ref) const;
+
+  /// Whether the exchange, queue or topic is listed.
+  bool has(const Ref& ref) const;
+
+  /// Whether the source could tell `aspect` for that vhost. Nothing is known of a vhost that it could not see.
+  bool knows(Aspect aspect, std::string_view vhost) const;
+};
+
+/// The default exchange and `amq.*`, which the broker declares itself.
+bool is_builtin_exchange(std::string_view name);
+
+/// `key=value, key=value`.
+std::string describe(const Arguments& arguments);
+
+}  // namespace rabbitmq_graph

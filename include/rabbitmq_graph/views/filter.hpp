@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/analysis/graph.hpp"
+#include "rabbitmq_graph/model/pattern.hpp"
+
+namespace rabbitmq_graph {
+
+/// The FILTER options. It hides things from a finished picture or report, and so never turns what it hides
+/// into something missing or unconsumed.
+struct Filter {
+  std::vector<std::string> vhosts;
+  std::vector<Pattern> include;
+  std::vector<Pattern> exclude;
+  std::string focus;  ///< `NAME`, or `KIND:NAME`.
+  std::optional<std::size_t> depth;
+
+  bool keeps_all() const { return vhosts.empty() && include.empty() && exclude.empty() && focus.empty(); }
+};
+
+/// Which vertices the filters keep. A focus that names nothing keeps nothing; see `require_focus`.
+std::vector<bool> select_vertices(const Graph& graph, const std::vector<Filter>& filters);
+
+/// Throws Error, with a suggestion, unless one of the graphs has the filter's focus.
+void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs);
+
+}  // namespace rabbitmq_graph

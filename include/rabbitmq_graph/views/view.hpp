@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/analysis/graph.hpp"
+#include "rabbitmq_graph/views/diagram.hpp"
+#include "rabbitmq_graph/views/filter.hpp"
+
+namespace rabbitmq_graph {
+
+enum class LabelDetail { entity, actions, queue_name };
+
+template <>
+inline constexpr auto enum_names<LabelDetail> =
+    std::to_array<std::string_view>({"entity", "actions", "queue_name"});
+
+struct AppsOptions {
+  bool applications_only = false;
+  std::vector<LabelDetail> label_detail{LabelDetail::actions};
+};
+
+/// The node for a vertex, as the flow view shows it.
+Node node_of(const Graph& graph, std::size_t vertex);
+
+/// Node and edge numbers are the graph's vertex and connection numbers; unused built-in exchanges are there too.
+Diagram whole_flow_view(const Graph& graph);
+
+/// Each filter narrows what the one before it left.
+Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters = {});
+Diagram apps_view(const Graph& graph, const AppsOptions& options = {},
+                  const std::vector<Filter>& filters = {});
+
+/// What `--view=auto` picks.
+View choose_view(const Topology& topology);
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,1 @@
+"""Throw-away servers and sample topologies for the tests, the benchmark and the examples."""
