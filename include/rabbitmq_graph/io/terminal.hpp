@@ -14,7 +14,7 @@ bool stdout_is_terminal();
 /// Whether stdout is a terminal and NO_COLOR is not set.
 bool stdout_takes_colour();
 
-/// One line on stderr, with control characters and every registered secret taken out.
+/// One line on stderr, with control characters taken out.
 void notice(std::string_view message);
 
 /// Rewrites the status line on stderr, on a terminal only. Empty text clears it, and so does a notice.

@@ -39,4 +39,7 @@ std::optional<std::string> application_in_connection_name(std::string_view conne
 /// Drops what tells replicas apart: UUIDs, pod hashes, pids. Empty if that was all.
 std::string without_instance(std::string_view name);
 
+/// An account's name, without the UUID that a secrets manager gives each lease.
+std::string stable_account(std::string_view account);
+
 }  // namespace rabbitmq_graph

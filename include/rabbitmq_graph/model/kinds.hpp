@@ -23,6 +23,8 @@ enum class ConnectionKind {
   route
 };
 
+enum class Change { none, added, removed, changed };
+
 /// What gave an application its name. `account` is a guess.
 enum class Naming { notes, tag, connection, account, none };
 
@@ -36,6 +38,7 @@ enum class Aspect {
   exchanges,         ///< Which exchange a binding starts at.
   settings,          ///< Types, flags, arguments and policies.
   consumers,         ///< Who consumes, besides those listed.
+  connections,       ///< The names of other accounts' connections, and so of some applications.
   exclusive_queues,  ///< Queues that live only as long as a connection.
   links,             ///< Shovels and federation.
   forwarding,        ///< ActiveMQ's mirror, virtual and composite rules.
@@ -47,21 +50,25 @@ template <typename Enum>
 inline constexpr auto enum_names = nullptr;
 
 template <>
-inline constexpr auto enum_names<Kind> = std::to_array<std::string_view>(
-    {"exchange", "queue", "topic", "application", "entity", "system", "api", "module", "broker"});
+inline constexpr auto enum_names<Kind> = std::to_array<std::string_view>({"exchange", "queue", "topic",
+                                                                          "application", "entity", "system",
+                                                                          "api", "module", "broker"});
 template <>
 inline constexpr auto enum_names<ConnectionKind> =
     std::to_array<std::string_view>({"binding", "consumes", "publishes", "dead-letter", "alternate", "shovel",
                                      "federation", "mirror", "forward", "flow", "route"});
 template <>
-inline constexpr auto enum_names<Naming> =
-    std::to_array<std::string_view>({"notes", "tag", "connection", "account", "none"});
+inline constexpr auto enum_names<Change> = std::to_array<std::string_view>({"none", "added", "removed",
+                                                                            "changed"});
 template <>
-inline constexpr auto enum_names<Origin> =
-    std::to_array<std::string_view>({"rabbitmq", "definitions", "gem", "activemq", "file"});
+inline constexpr auto enum_names<Naming> = std::to_array<std::string_view>({"notes", "tag", "connection",
+                                                                            "account", "none"});
+template <>
+inline constexpr auto enum_names<Origin> = std::to_array<std::string_view>({"rabbitmq", "definitions", "gem",
+                                                                            "activemq", "file"});
 template <>
 inline constexpr auto enum_names<Aspect> =
-    std::to_array<std::string_view>({"vhosts", "objects", "exchanges", "settings", "consumers",
+    std::to_array<std::string_view>({"vhosts", "objects", "exchanges", "settings", "consumers", "connections",
                                      "exclusive-queues", "links", "forwarding", "permissions"});
 
 template <typename Enum>

@@ -22,6 +22,8 @@ class Pattern {
   /// `text` with every match replaced; `$1` in the replacement is the first group.
   std::string replace(std::string_view text, std::string_view replacement) const;
 
+  std::size_t group_count() const;
+
   const std::string& source() const;
 
  private:

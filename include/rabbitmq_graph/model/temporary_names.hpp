@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rabbitmq_graph/model/topology.hpp"
+
+namespace rabbitmq_graph {
+
+/// The pattern of a generated queue or exchange name (`amq.gen-*`); nothing for an ordinary name. An id in
+/// the name of an object that is not `short_lived` may be a tenant's, and counts only in a known library's
+/// form.
+std::optional<std::string> temporary_pattern(std::string_view name, bool short_lived);
+
+/// Folds per-instance queues and exchanges to one for each pattern and owner, as in `amq.gen-* (dashboard)`,
+/// so that restarts and scaling change nothing. Takes and leaves a normalised topology.
+void fold_temporary_names(Topology& topology);
+
+}  // namespace rabbitmq_graph

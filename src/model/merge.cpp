@@ -1,0 +1,92 @@
+#include "rabbitmq_graph/model/merge.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+template <typename Item>
+void append(std::vector<Item>& items, std::vector<Item>& more) {
+  items.insert(items.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+/// The gaps of `side` that `other` does not fill.
+void keep_unfilled(const Topology& side, const Topology& other, std::vector<Unseen>& kept) {
+  const auto fills = [&](Aspect aspect, const std::string& vhost) {
+    return std::ranges::binary_search(other.vhosts, vhost) && other.knows(aspect, vhost);
+  };
+  for (const auto& gap : side.unseen) {
+    if (!gap.vhost.empty() || gap.aspect == Aspect::vhosts) {
+      if (!fills(gap.aspect, gap.vhost)) kept.push_back(gap);
+      continue;
+    }
+    for (const auto& vhost : side.vhosts) {
+      if (!fills(gap.aspect, vhost)) kept.push_back({gap.aspect, vhost, gap.reason});
+    }
+  }
+}
+
+}  // namespace
+
+void merge(Topology& base, Topology more) {
+  std::vector<Unseen> unseen;
+  keep_unfilled(base, more, unseen);
+  keep_unfilled(more, base, unseen);
+  base.unseen = std::move(unseen);
+  append(base.vhosts, more.vhosts);
+  append(base.exchanges, more.exchanges);
+  append(base.queues, more.queues);
+  append(base.topics, more.topics);
+  append(base.bindings, more.bindings);
+  append(base.policies, more.policies);
+  append(base.consumers, more.consumers);
+  append(base.publishers, more.publishers);
+  append(base.links, more.links);
+  append(base.components, more.components);
+  append(base.permissions, more.permissions);
+  base.normalise();
+}
+
+void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts) {
+  if (vhosts.empty()) return;
+  for (const auto& vhost : vhosts) {
+    if (!std::ranges::binary_search(topology.vhosts, vhost)) fail_unknown_vhost(vhost, topology.vhosts);
+  }
+  const std::set<std::string> chosen(vhosts.begin(), vhosts.end());
+  const auto elsewhere = [&](const auto& object) {
+    return !object.vhost.empty() && !chosen.contains(object.vhost);
+  };
+  topology.vhosts.assign(chosen.begin(), chosen.end());
+  std::erase_if(topology.exchanges, elsewhere);
+  std::erase_if(topology.queues, elsewhere);
+  std::erase_if(topology.topics, elsewhere);
+  std::erase_if(topology.bindings, elsewhere);
+  std::erase_if(topology.policies, elsewhere);
+  std::erase_if(topology.permissions, elsewhere);
+  std::erase_if(topology.unseen, elsewhere);
+  std::erase_if(topology.consumers, [&](const Consumer& consumer) { return elsewhere(consumer.source); });
+  std::erase_if(topology.publishers, [&](const Publisher& publisher) { return elsewhere(publisher.target); });
+  std::erase_if(topology.components, [&](const Component& component) { return elsewhere(component.ref); });
+  std::erase_if(topology.links, [&](const Link& link) {
+    return (elsewhere(link.from) || elsewhere(link.to)) && !chosen.contains(link.from.vhost) &&
+           !chosen.contains(link.to.vhost);
+  });
+  // The other vhosts are left out on purpose, so why they could not be seen no longer matters.
+  std::erase_if(topology.unseen, [](const Unseen& gap) { return gap.aspect == Aspect::vhosts; });
+  topology.unseen.push_back({Aspect::vhosts, "", ""});
+  topology.normalise();
+}
+
+void fail_unknown_vhost(const std::string& vhost, const std::vector<std::string>& known) {
+  constexpr std::size_t short_list = 8;
+  std::string advice = did_you_mean(vhost, known);
+  if (advice.empty() && !known.empty() && known.size() <= short_list)
+    advice = "; there is: " + join(known, ", ");
+  throw Error("no vhost \"{}\" is visible{}", vhost, advice);
+}
+
+}  // namespace rabbitmq_graph

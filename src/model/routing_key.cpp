@@ -1,0 +1,91 @@
+#include "rabbitmq_graph/model/routing_key.hpp"
+
+#include <algorithm>
+
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+bool is_wildcard(std::string_view word) { return word == "*" || word == "#"; }
+
+/// Walks both word lists side by side. `reached[j]` says that the words of `a` so far can line up with the
+/// first j words of `b`.
+bool line_up(const Words& a, const Words& b, bool b_is_pattern) {
+  std::vector<char> reached(b.size() + 1);
+  std::vector<char> next(b.size() + 1);
+  reached[0] = 1;
+  for (std::size_t i = 0;; ++i) {
+    const bool a_any = i < a.size() && a[i] == "#";
+    const auto b_any = [&](std::size_t j) { return b_is_pattern && j < b.size() && b[j] == "#"; };
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      if (reached[j] != 0 && (a_any || b_any(j))) reached[j + 1] = 1;
+    }
+    if (i == a.size()) return reached.back() != 0;
+    std::ranges::fill(next, 0);
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (reached[j] == 0) continue;
+      if (a_any || b_any(j)) {
+        next[j] = 1;
+      } else if (j < b.size() && (a[i] == b[j] || a[i] == "*" || (b_is_pattern && b[j] == "*"))) {
+        next[j + 1] = 1;
+      }
+    }
+    reached.swap(next);
+  }
+}
+
+}  // namespace
+
+KeyParts split_routing_key(std::string_view key) {
+  Words words = split(key, '.');
+  while (!words.empty() && words.back().empty()) words.pop_back();  // As the gem's split does.
+  KeyParts parts;
+  // After a leading `#` no word has a known position.
+  if (words.empty() || words[0] == "#") return parts;
+  if (words[0] != "*") parts.from_app = words[0];
+  if (words.size() > 1) parts.entity = words[1];
+  if (words.size() > 2) parts.actions.assign(words.begin() + 2, words.end());
+  return parts;
+}
+
+std::vector<std::string_view> topic_words(std::string_view key) {
+  return key.empty() ? Words{} : split(key, '.');
+}
+
+bool has_wildcard(std::string_view key) {
+  return key.find_first_of("*#") != std::string_view::npos &&
+         std::ranges::any_of(split(key, '.'), is_wildcard);
+}
+
+bool topic_matches(std::string_view pattern, std::string_view key) {
+  if (pattern == key || pattern == "#") return true;
+  return has_wildcard(pattern) && line_up(topic_words(pattern), topic_words(key), false);
+}
+
+bool topics_overlap(std::string_view a, std::string_view b) {
+  if (a == b || a == "#" || b == "#") return true;
+  return (has_wildcard(a) || has_wildcard(b)) && line_up(topic_words(a), topic_words(b), true);
+}
+
+std::string narrower_topic(std::string_view a, std::string_view b) {
+  if (a == "#" || !has_wildcard(b)) return std::string(b);
+  if (b == "#" || !has_wildcard(a)) return std::string(a);
+  const Words left = topic_words(a);
+  const Words right = topic_words(b);
+  std::vector<std::string> words;
+  std::size_t i = 0;
+  for (; i < left.size() && i < right.size() && left[i] != "#" && right[i] != "#"; ++i) {
+    words.emplace_back(left[i] == "*" ? right[i] : left[i]);
+  }
+  if (i < left.size() && i < right.size()) {
+    const bool left_tells_more = left[i] != "#" || (right[i] == "#" && left.size() > right.size());
+    const Words& rest = left_tells_more ? left : right;
+    words.insert(words.end(), rest.begin() + static_cast<std::ptrdiff_t>(i), rest.end());
+  }
+  return join(words, ".");
+}
+
+}  // namespace rabbitmq_graph

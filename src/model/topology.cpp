@@ -1,0 +1,138 @@
+#include "rabbitmq_graph/model/topology.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace rabbitmq_graph {
+namespace {
+
+using Name = std::pair<std::string_view, std::string_view>;
+
+constexpr auto vhost_and_name = [](const auto& object) { return Name{object.vhost, object.name}; };
+constexpr auto itself = [](const auto& item) -> const auto& { return item; };
+
+/// Of items with equal keys the first stays. Sorts positions, since the items are costly to move.
+template <typename Item, typename Key>
+void sort_unique(std::vector<Item>& items, Key key) {
+  const auto out_of_order = [&](const Item& a, const Item& b) { return key(a) >= key(b); };
+  if (std::adjacent_find(items.begin(), items.end(), out_of_order) == items.end()) return;
+  std::vector<std::size_t> order(items.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return key(items[a]) < key(items[b]); });
+  std::vector<Item> sorted;
+  sorted.reserve(items.size());
+  for (const std::size_t at : order) {
+    if (sorted.empty() || key(sorted.back()) != key(items[at])) sorted.push_back(std::move(items[at]));
+  }
+  items = std::move(sorted);
+}
+
+template <typename Item, typename Wanted, typename Key>
+const Item* find_sorted(const std::vector<Item>& items, const Wanted& wanted, Key key) {
+  const auto found =
+      std::partition_point(items.begin(), items.end(), [&](const Item& item) { return key(item) < wanted; });
+  return found != items.end() && key(*found) == wanted ? &*found : nullptr;
+}
+
+constexpr auto component_ref = [](const Component& component) -> const Ref& { return component.ref; };
+
+/// Two files may each tell part of one node.
+void merge_components(std::vector<Component>& components) {
+  std::map<Ref, Component> merged;
+  for (const auto& component : components) {
+    Component& kept = merged.try_emplace(component.ref, component).first->second;
+    for (const auto text :
+         {&Component::label, &Component::type, &Component::description, &Component::format}) {
+      if ((kept.*text).empty()) kept.*text = component.*text;
+    }
+    if (kept.captions.empty()) kept.captions = component.captions;
+  }
+  components.clear();
+  for (auto& entry : merged) components.push_back(std::move(entry.second));
+}
+
+}  // namespace
+
+void Topology::normalise() {
+  sort_unique(exchanges, vhost_and_name);
+  sort_unique(queues, vhost_and_name);
+  sort_unique(topics, vhost_and_name);
+  sort_unique(policies, vhost_and_name);
+  sort_unique(bindings, itself);
+  sort_unique(consumers, itself);
+  sort_unique(publishers, itself);
+  sort_unique(links, itself);
+  sort_unique(permissions, itself);
+  sort_unique(unseen, itself);
+  sort_unique(down_nodes, itself);
+  merge_components(components);
+
+  const auto list_vhosts = [&](const auto& objects) {
+    for (const auto& object : objects) {
+      if (vhosts.empty() || vhosts.back() != object.vhost) vhosts.push_back(object.vhost);
+    }
+  };
+  list_vhosts(exchanges);
+  list_vhosts(queues);
+  list_vhosts(topics);
+  list_vhosts(bindings);
+  sort_unique(vhosts, itself);
+}
+
+const Exchange* Topology::find_exchange(std::string_view vhost, std::string_view name) const {
+  return find_sorted(exchanges, Name{vhost, name}, vhost_and_name);
+}
+
+const Queue* Topology::find_queue(std::string_view vhost, std::string_view name) const {
+  return find_sorted(queues, Name{vhost, name}, vhost_and_name);
+}
+
+const Topic* Topology::find_topic(std::string_view vhost, std::string_view name) const {
+  return find_sorted(topics, Name{vhost, name}, vhost_and_name);
+}
+
+const Policy* Topology::find_policy(std::string_view vhost, std::string_view name) const {
+  return name.empty() ? nullptr : find_sorted(policies, Name{vhost, name}, vhost_and_name);
+}
+
+const Component* Topology::find_component(const Ref& ref) const {
+  return find_sorted(components, ref, component_ref);
+}
+
+bool Topology::has(const Ref& ref) const {
+  switch (ref.kind) {
+    case Kind::exchange: return find_exchange(ref.vhost, ref.name) != nullptr;
+    case Kind::queue: return find_queue(ref.vhost, ref.name) != nullptr;
+    case Kind::topic: return find_topic(ref.vhost, ref.name) != nullptr;
+    default: return false;
+  }
+}
+
+bool Topology::knows(Aspect aspect, std::string_view vhost) const {
+  const auto lacks = [&](Aspect wanted, std::string_view where) {
+    const auto key = [](const Unseen& gap) {
+      return std::pair<Aspect, std::string_view>{gap.aspect, gap.vhost};
+    };
+    return find_sorted(unseen, std::pair{wanted, where}, key) != nullptr;
+  };
+  if (std::binary_search(vhosts.begin(), vhosts.end(), vhost)) {
+    if (aspect == Aspect::vhosts) return true;
+  } else if (lacks(Aspect::vhosts, "") || lacks(Aspect::vhosts, vhost)) {
+    return false;
+  }
+  return !lacks(aspect, "") && !lacks(aspect, vhost);
+}
+
+bool is_builtin_exchange(std::string_view name) { return name.empty() || name.starts_with("amq."); }
+
+std::string describe(const Arguments& arguments) {
+  std::string text;
+  for (const auto& [key, value] : arguments) {
+    text.append(text.empty() ? "" : ", ").append(key).append("=").append(value.text);
+  }
+  return text;
+}
+
+}  // namespace rabbitmq_graph
