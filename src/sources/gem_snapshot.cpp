@@ -1,0 +1,35 @@
+#include "rabbitmq_graph/sources/gem_snapshot.hpp"
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/model/temporary_names.hpp"
+#include "rabbitmq_graph/sources/json_document.hpp"
+
+namespace rabbitmq_graph {
+
+Topology read_gem_snapshot(const Document& document, const ApplicationRules& rules) {
+  // The gem pools all vhosts, and keeps no exchange and no setting.
+  const std::string vhost = "/";
+  Topology topology{.origin = Origin::gem, .vhosts = {vhost}};
+  topology.unseen = {{Aspect::vhosts},      {Aspect::exchanges}, {Aspect::settings},
+                     {Aspect::connections}, {Aspect::links},     {Aspect::permissions}};
+  for_each_row(document, [&](std::string_view, const Json& row) {
+    if (member(row, "queue_name").is_null()) {
+      throw Error(
+          "\"queue_name\" is missing; a JSON list is read as the gem's snapshot, in which each item has one");
+    }
+    const std::string queue = text_of(row, "queue_name");
+    topology.queues.push_back({vhost, queue});
+    if (std::string key = text_of(row, "routing_key"); !key.empty()) {
+      topology.bindings.push_back({vhost, "", Kind::queue, queue, std::move(key)});
+    }
+    if (!member(row, "consumer_tag").is_null()) {
+      topology.consumers.push_back(
+          {{Kind::queue, vhost, queue}, name_application({text_of(row, "consumer_tag")}, rules)});
+    }
+  });
+  topology.normalise();
+  fold_temporary_names(topology);
+  return topology;
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,238 @@
+#include "rabbitmq_graph/sources/json_document.hpp"
+
+#include <charconv>
+#include <iterator>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/limits.hpp"
+#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+using RowHandler = std::function<void(std::string_view, Json&)>;
+
+/// A parsed value takes up to a hundred times the memory of its text, so one row or reply holds only so many.
+constexpr std::size_t most_values_held = 4'000'000;
+
+/// Shows the parser the text with its trailing commas blanked, and shows us how far it has read.
+class Reader {
+ public:
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = char;
+
+  struct State {
+    std::string_view text;
+    std::size_t offset = 0;
+    bool in_string = false;
+    bool escaped = false;
+  };
+
+  explicit Reader(State* state) : state_(state) {}
+
+  char operator*() const {
+    const char c = state_->text[state_->offset];
+    return c == ',' && !state_->in_string && closes_next() ? ' ' : c;
+  }
+
+  Reader& operator++() {
+    State& state = *state_;
+    const char c = state.text[state.offset++];
+    if (c == '"' && !state.escaped) state.in_string = !state.in_string;
+    state.escaped = c == '\\' && !state.escaped;
+    return *this;
+  }
+
+  /// The parser only ever compares with the end.
+  bool operator==(const Reader&) const { return state_->offset == state_->text.size(); }
+
+ private:
+  bool closes_next() const {
+    for (const char c : state_->text.substr(state_->offset + 1)) {
+      if (c > ' ') return c == ']' || c == '}';
+    }
+    return false;
+  }
+
+  State* state_;
+};
+
+/// Builds values from the parser's events. With a handler, it hands over each row and forgets it.
+class Builder {
+ public:
+  Builder(const Document& document, const RowHandler* on_row)
+      : document_(document), on_row_(on_row), input_{document.text} {}
+
+  Json parse() {
+    Json::sax_parse(Reader(&input_), Reader(&input_), this);
+    return std::move(root_);
+  }
+
+  bool null() { return scalar(nullptr); }
+  bool boolean(bool value) { return scalar(value); }
+  bool number_integer(Json::number_integer_t value) { return scalar(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return scalar(value); }
+  bool number_float(Json::number_float_t value, const std::string&) { return scalar(value); }
+  bool string(std::string& value) { return scalar(value); }
+  static bool binary(Json::binary_t&) { return false; }
+  bool start_object(std::size_t) { return open(Json::value_t::object); }
+  bool start_array(std::size_t) { return open(Json::value_t::array); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool key(std::string& name) {
+    if (open_.size() == 1) section_ = name;
+    slot_ = &(*open_.back())[name];
+    return true;
+  }
+
+  bool parse_error(std::size_t, const std::string&, const Json::exception& problem) {
+    // The library's message goes on to quote what it last read, which may be a secret.
+    std::string_view cause = problem.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    const auto dash = cause.find(" - ");
+    cause = dash == std::string_view::npos ? "a number is out of range" : cause.substr(dash + 3);
+    const bool at_end = input_.offset == input_.text.size() && cause.find("end of input") < cause.find(';');
+    throw Error("{}: not valid JSON: {}{}",
+                document_.place(input_.offset - (at_end || input_.offset == 0 ? 0 : 1)), cause,
+                cause.find("UTF-8") == std::string_view::npos ? "" : "; save the file as UTF-8");
+  }
+
+ private:
+  bool between_rows() const {
+    return on_row_ != nullptr && !open_.empty() && open_.back()->is_array() &&
+           open_.size() == (root_.is_array() ? 1 : 2);
+  }
+
+  Json& next_slot() {
+    if (open_.empty()) return root_;
+    if (between_rows()) {
+      row_offset_ = input_.offset - 1;
+      held_before_row_ = held_;
+      return row_;
+    }
+    if (++held_ > most_values_held) {
+      throw Error("{}: one object holds more than {} values", document_.place(input_.offset),
+                  most_values_held);
+    }
+    return open_.back()->is_array() ? open_.back()->emplace_back() : *slot_;
+  }
+
+  bool scalar(Json value) {
+    next_slot() = std::move(value);
+    return finish_value();
+  }
+
+  bool open(Json::value_t type) {
+    if (open_.size() == max_nesting) {
+      throw Error("{}: nested deeper than the limit of {} levels", document_.place(input_.offset - 1),
+                  max_nesting);
+    }
+    Json& slot = next_slot();
+    slot = Json(type);
+    open_.push_back(&slot);
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return finish_value();
+  }
+
+  bool finish_value() {
+    if (!between_rows()) return true;
+    held_ = held_before_row_;
+    try {
+      (*on_row_)(section_, row_);
+    } catch (const Error& error) {
+      throw Error("{}: {}", document_.place(row_offset_), error.what());
+    }
+    return true;
+  }
+
+  const Document& document_;
+  const RowHandler* on_row_;
+  Reader::State input_;
+  Json root_;
+  Json row_;
+  std::vector<Json*> open_;
+  Json* slot_ = nullptr;
+  std::string section_;
+  std::size_t row_offset_ = 0;
+  std::size_t held_ = 0;
+  std::size_t held_before_row_ = 0;
+};
+
+[[noreturn]] void fail_type(std::string_view key, std::string_view wanted, const Json& found) {
+  throw Error("\"{}\" must be {}, not {}", key, wanted, found.type_name());
+}
+
+void remove_credentials(Json& value) {
+  if (value.is_structured()) {
+    for (auto& item : value) remove_credentials(item);
+  } else if (value.is_string() && value.get_ref<const std::string&>().find("://") != std::string::npos) {
+    value = without_credentials(value.get_ref<const std::string&>());
+  }
+}
+
+}  // namespace
+
+Json parse_json(const Document& document) { return Builder(document, nullptr).parse(); }
+
+Json for_each_row(const Document& document, const RowHandler& on_row) {
+  return Builder(document, &on_row).parse();
+}
+
+const Json& member(const Json& object, std::string_view key) {
+  static const Json absent;
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string text_of(const Json& object, std::string_view key, std::string_view fallback) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return std::string(fallback);
+  if (!value.is_string()) fail_type(key, "text", value);
+  return value.get<std::string>();
+}
+
+std::string required_text(const Json& object, std::string_view key) {
+  if (member(object, key).is_null()) throw Error("\"{}\" is missing", key);
+  return text_of(object, key);
+}
+
+bool flag_of(const Json& object, std::string_view key, bool fallback) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return fallback;
+  if (value.is_boolean()) return value.get<bool>();
+  // A broker imports "true" as it does true.
+  if (value != "true" && value != "false") fail_type(key, "true or false", value);
+  return value == "true";
+}
+
+std::int64_t integer_of(const Json& object, std::string_view key, std::int64_t fallback) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return fallback;
+  if (!value.is_number_integer()) fail_type(key, "a whole number", value);
+  return value.get<std::int64_t>();
+}
+
+Arguments arguments_of(const Json& object, std::string_view key) {
+  const Json& table = member(object, key);
+  Arguments arguments;
+  if (table.empty()) return arguments;
+  if (!table.is_object()) fail_type(key, "an object", table);
+  for (const auto& item : table.items()) {
+    Json value = item.value();
+    remove_credentials(value);
+    arguments.emplace(item.key(),
+                      Value{value.is_string() ? value.get<std::string>() : value.dump(), value.is_string()});
+  }
+  return arguments;
+}
+
+}  // namespace rabbitmq_graph
