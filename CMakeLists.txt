@@ -24,6 +24,11 @@ set_source_files_properties(src/cli/command_line.cpp PROPERTIES
 include(cmake/dependencies.cmake)
 include(cmake/drawing.cmake)
 
+add_library(pending STATIC cmake/pending.cpp)
+target_include_directories(pending PRIVATE include)
+target_link_libraries(rabbitmq_graph INTERFACE pending)
+target_link_libraries(pending PRIVATE fmt::fmt)
+
 add_executable(rabbitmq-graph src/cli/main.cpp)
 target_link_libraries(rabbitmq-graph PRIVATE rabbitmq_graph)
 

@@ -31,6 +31,13 @@ ERLANG_FLAGS = (
     "-start_epmd false -setcookie lab -kernel inet_dist_use_interface {127,0,0,1}"
     " +sbwt none +sbwtdcpu none +sbwtdio none"
 )
+# Lists a new consumer within a second, not five.
+QUICK_STATISTICS = """
+collect_statistics_interval = 500
+management.sample_retention_policies.global.minute = 1
+management.sample_retention_policies.basic.minute = 1
+management.sample_retention_policies.detailed.10 = 1
+"""
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

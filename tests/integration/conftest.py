@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lab.rabbitmq import Broker, path
+from lab.rabbitmq import QUICK_STATISTICS, Broker, path
 
 VHOST_NUMBERS = itertools.count(1)
 
@@ -18,7 +18,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def broker():
     """One RabbitMQ for the whole run. It reports consumers quickly; a test that needs the usual lag starts its own."""
-    with Broker("collect_statistics_interval = 500") as running:
+    with Broker(QUICK_STATISTICS) as running:
         yield running
 
 

@@ -36,12 +36,15 @@ struct Connection {
   std::optional<std::string> routing_key;
   const Binding* binding = nullptr;
   const Link* link = nullptr;
+  const Publisher* publisher = nullptr;
+  /// Accounts of one application share a connection; this is the first of them.
+  const Consumer* consumer = nullptr;
 };
 
 /// Every way that a message travels in a topology, the implied ones too: dead-lettering (straight to the
 /// queue when it goes through the default exchange with a key) and alternate exchanges. Each queue's unnamed
-/// consumers, and each exchange's unnamed publishers, are a vertex of their own, which `find` does not return.
-/// Points into the topology, which must outlive it.
+/// consumers, and each exchange's unnamed publishers, are a vertex of their own, which `find` does not
+/// return. Points into the topology, which must outlive it.
 class Graph {
  public:
   explicit Graph(const Topology& topology);

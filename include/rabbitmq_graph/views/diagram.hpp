@@ -12,8 +12,6 @@ namespace rabbitmq_graph {
 
 enum class View { apps, flow };
 
-enum class Change { none, added, removed, changed };
-
 /// Why a node stands for something other than a named thing that exists.
 enum class Status {
   normal,
@@ -26,9 +24,6 @@ enum class Status {
 
 template <>
 inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps", "flow"});
-template <>
-inline constexpr auto enum_names<Change> =
-    std::to_array<std::string_view>({"none", "added", "removed", "changed"});
 
 /// Text in a Diagram is raw: a format must escape it.
 struct Node {

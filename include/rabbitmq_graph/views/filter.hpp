@@ -24,6 +24,15 @@ struct Filter {
 /// Which vertices the filters keep. A focus that names nothing keeps nothing; see `require_focus`.
 std::vector<bool> select_vertices(const Graph& graph, const std::vector<Filter>& filters);
 
+/// Whether `focus`, which is `NAME` or `KIND:NAME`, names that node.
+bool is_focus(std::string_view focus, const Ref& ref);
+
+/// Whether one of the patterns matches.
+bool any_matches(const std::vector<Pattern>& patterns, std::string_view name);
+
+/// The error for a focus that is not among `known`.
+[[noreturn]] void fail_unknown_focus(const std::string& focus, const std::vector<std::string>& known);
+
 /// Throws Error, with a suggestion, unless one of the graphs has the filter's focus.
 void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs);
 

@@ -13,8 +13,8 @@ namespace rabbitmq_graph {
 enum class LabelDetail { entity, actions, queue_name };
 
 template <>
-inline constexpr auto enum_names<LabelDetail> =
-    std::to_array<std::string_view>({"entity", "actions", "queue_name"});
+inline constexpr auto enum_names<LabelDetail> = std::to_array<std::string_view>({"entity", "actions",
+                                                                                 "queue_name"});
 
 struct AppsOptions {
   bool applications_only = false;
@@ -24,13 +24,20 @@ struct AppsOptions {
 /// The node for a vertex, as the flow view shows it.
 Node node_of(const Graph& graph, std::size_t vertex);
 
-/// Node and edge numbers are the graph's vertex and connection numbers; unused built-in exchanges are there too.
+/// What the source could not see, for `Diagram::notes`.
+std::vector<std::string> unseen_notes(const Topology& topology);
+
+/// Node and edge numbers are the graph's vertex and connection numbers; unused built-in exchanges are there
+/// too.
 Diagram whole_flow_view(const Graph& graph);
 
 /// Each filter narrows what the one before it left.
 Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters = {});
 Diagram apps_view(const Graph& graph, const AppsOptions& options = {},
                   const std::vector<Filter>& filters = {});
+
+/// As `require_focus`, with the names that only routing keys give.
+void require_apps_focus(const Filter& filter, const Graph& graph);
 
 /// What `--view=auto` picks.
 View choose_view(const Topology& topology);

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "rabbitmq_graph/formats/format.hpp"
+#include "rabbitmq_graph/model/json_lines.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+void write_change(JsonLines& out, Change change) {
+  if (change != Change::none) out.text("change", name_of(change));
+}
+
+void write_node(JsonLines& out, const Node& node) {
+  out.row().text("id", node.id).text("kind", name_of(node.ref.kind)).text("name", node.ref.name);
+  out.optional_text("vhost", node.ref.vhost).optional_text("type", node.type);
+  out.flag("missing", node.status == Status::missing).flag("unknown", node.status == Status::unknown);
+  out.flag("guessed", node.status == Status::guessed).flag("temporary", node.temporary);
+  out.optional_text("label", node.label).optional_text("description", node.description);
+  out.optional_text("format", node.format)
+      .optional_text("policy", node.policy)
+      .arguments("arguments", node.arguments);
+  if (node.ref.kind == Kind::module) out.texts("captions", node.captions);
+  const auto figure = [&](std::string_view key, const auto& value) {
+    if (value) out.raw(key, fmt::format("{}", *value));
+  };
+  const Stats stats = node.stats.value_or(Stats{});
+  figure("messages", stats.messages);
+  figure("consumers", stats.consumers);
+  figure("rate_in", stats.rate_in);
+  figure("rate_out", stats.rate_out);
+  write_change(out, node.change);
+}
+
+void write_route(JsonLines& out, const Diagram& diagram, const Route& route) {
+  out.row().text("from_app", diagram.nodes[route.from].ref.name).text("entity", route.entity);
+  out.texts("actions", route.actions).text("to_app", diagram.nodes[route.to].ref.name);
+  out.text("queue", route.queue).text("routing_key", route.routing_key).text("vhost", route.vhost);
+  out.optional_text("exchange", route.exchange);
+  write_change(out, route.change);
+}
+
+}  // namespace
+
+std::string render_json(const FormatInput& input) {
+  const Diagram& diagram = input.diagram;
+  JsonLines out;
+  out.text("view", name_of(diagram.view));
+  if (!diagram.notes.empty()) out.texts("notes", diagram.notes);
+  out.list("nodes");
+  for (const auto& node : diagram.nodes) write_node(out, node);
+  out.list("edges");
+  for (const auto& edge : diagram.edges) {
+    out.row().text("from", diagram.nodes[edge.from].id).text("to", diagram.nodes[edge.to].id);
+    write_change(out.text("kind", name_of(edge.kind)).text("label", edge.label), edge.change);
+  }
+  if (diagram.view == View::apps) {
+    out.list("routes");
+    for (const auto& route : diagram.routes) write_route(out, diagram, route);
+  }
+  return std::move(out).finish();
+}
+
+}  // namespace rabbitmq_graph

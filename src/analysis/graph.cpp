@@ -1,0 +1,190 @@
+#include "rabbitmq_graph/analysis/graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <tuple>
+
+#include "rabbitmq_graph/model/settings.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+Presence presence_of(const Topology& topology, const Ref& ref) {
+  if (!lives_in_vhost(ref.kind) || topology.has(ref)) return Presence::present;
+  if (ref.kind == Kind::exchange && ref.name.empty()) {
+    return topology.knows(Aspect::exchanges, ref.vhost) ? Presence::present : Presence::unknown;
+  }
+  // A stopped node takes its transient queues out of the lists.
+  const bool known =
+      topology.knows(Aspect::objects, ref.vhost) &&
+      (ref.kind == Kind::queue ? topology.down_nodes.empty() : topology.knows(Aspect::exchanges, ref.vhost));
+  return known ? Presence::missing : Presence::unknown;
+}
+
+std::string label_of(const Binding& binding) {
+  if (binding.arguments.empty()) return binding.routing_key;
+  return binding.routing_key + (binding.routing_key.empty() ? "" : " ") + describe(binding.arguments);
+}
+
+std::optional<std::string> key_of(const Link& link) {
+  if (link.kind == ConnectionKind::publishes && link.from.kind == Kind::module) return link.label;
+  const auto key = link.settings.find("dest-exchange-key");
+  return key == link.settings.end() ? std::nullopt : std::optional(key->second.text);
+}
+
+}  // namespace
+
+std::size_t Graph::RefHash::operator()(const Ref& ref) const {
+  const std::hash<std::string> hash;
+  return hash(ref.name) ^ (hash(ref.vhost) * 31 + static_cast<std::size_t>(ref.kind));
+}
+
+Graph::Graph(const Topology& topology) : topology_(&topology) {
+  const std::size_t objects = topology.exchanges.size() + topology.queues.size() + topology.topics.size();
+  vertices_.reserve(objects + topology.consumers.size());
+  index_.reserve(objects + topology.consumers.size());
+  connections_.reserve(topology.bindings.size() + topology.consumers.size());
+  const auto declare = [&](Ref ref) -> Vertex& {
+    index_.emplace(ref, vertices_.size());
+    return vertices_.emplace_back(Vertex{std::move(ref)});
+  };
+  for (const auto& item : topology.exchanges)
+    declare({Kind::exchange, item.vhost, item.name}).exchange = &item;
+  for (const auto& item : topology.queues) declare({Kind::queue, item.vhost, item.name}).queue = &item;
+  for (const auto& item : topology.topics) declare({Kind::topic, item.vhost, item.name}).topic = &item;
+  for (const auto& item : topology.components) vertices_[vertex(item.ref)].component = &item;
+  add_bindings();
+  add_implied_routes();
+  add_clients();
+  add_links();
+  outgoing_ = index_by(&Connection::from);
+  incoming_ = index_by(&Connection::to);
+}
+
+std::optional<std::size_t> Graph::find(const Ref& ref) const {
+  const auto found = index_.find(ref);
+  return found == index_.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool Graph::knows_consumers(std::size_t vertex) const {
+  const Vertex& source = vertices_[vertex];
+  if (source.presence == Presence::unknown || (source.queue != nullptr && source.queue->down)) return false;
+  return topology_->knows(Aspect::consumers, source.ref.vhost);
+}
+
+std::size_t Graph::vertex(const Ref& ref) {
+  const auto [entry, is_new] = index_.try_emplace(ref, vertices_.size());
+  if (is_new) vertices_.push_back({ref, presence_of(*topology_, ref)});
+  return entry->second;
+}
+
+std::size_t Graph::application(const Application& application, std::size_t object, ConnectionKind kind) {
+  const Ref ref{Kind::application, "", application.name};
+  if (application.named_by == Naming::none) {
+    const auto [entry, is_new] = unnamed_.try_emplace({object, kind}, vertices_.size());
+    if (is_new) vertices_.push_back({ref, Presence::present, Naming::none});
+    return entry->second;
+  }
+  const std::size_t before = vertices_.size();
+  const std::size_t found = vertex(ref);
+  Naming& named_by = vertices_[found].named_by;
+  named_by = found == before ? application.named_by : std::min(named_by, application.named_by);
+  return found;
+}
+
+void Graph::add_bindings() {
+  Ref source{Kind::exchange};
+  Ref destination;
+  for (const auto& binding : topology_->bindings) {
+    source.vhost = destination.vhost = binding.vhost;
+    source.name = binding.source;
+    destination.kind = binding.destination_kind;
+    destination.name = binding.destination;
+    connections_.push_back({vertex(source), vertex(destination), ConnectionKind::binding, label_of(binding),
+                            binding.routing_key, &binding});
+  }
+}
+
+void Graph::add_implied_routes() {
+  for (const auto& queue : topology_->queues) {
+    const auto route = dead_letter_route(*topology_, queue);
+    if (!route) continue;
+    const bool straight = route->exchange.empty() && route->routing_key;
+    const Ref target = straight ? Ref{Kind::queue, queue.vhost, *route->routing_key}
+                                : Ref{Kind::exchange, queue.vhost, route->exchange};
+    connections_.push_back({vertex({Kind::queue, queue.vhost, queue.name}), vertex(target),
+                            ConnectionKind::dead_letter, straight ? "" : route->routing_key.value_or(""),
+                            route->routing_key});
+  }
+  for (const auto& exchange : topology_->exchanges) {
+    if (const auto alternate = alternate_exchange(*topology_, exchange)) {
+      connections_.push_back({vertex({Kind::exchange, exchange.vhost, exchange.name}),
+                              vertex({Kind::exchange, exchange.vhost, *alternate}),
+                              ConnectionKind::alternate});
+    }
+  }
+}
+
+void Graph::add_clients() {
+  std::set<std::tuple<std::size_t, std::size_t, std::string_view>> drawn;
+  for (const auto& consumer : topology_->consumers) {
+    const std::size_t from = vertex(consumer.source);
+    const std::size_t to = application(consumer.application, from, ConnectionKind::consumes);
+    if (!drawn.emplace(from, to, consumer.label).second) continue;
+    connections_.push_back({.from = from,
+                            .to = to,
+                            .kind = ConnectionKind::consumes,
+                            .label = consumer.label,
+                            .consumer = &consumer});
+  }
+  for (const auto& publisher : topology_->publishers) {
+    const std::size_t to = vertex(publisher.target);
+    const std::size_t from = application(publisher.application, to, ConnectionKind::publishes);
+    const bool key_tells_more = publisher.routing_key && publisher.target.kind == Kind::exchange;
+    const std::string_view label = key_tells_more ? std::string_view(*publisher.routing_key) : "";
+    if (!drawn.emplace(from, to, label).second) continue;
+    connections_.push_back({.from = from,
+                            .to = to,
+                            .kind = ConnectionKind::publishes,
+                            .label = std::string(label),
+                            .routing_key = publisher.routing_key,
+                            .publisher = &publisher});
+  }
+}
+
+void Graph::add_links() {
+  if (topology_->links.empty()) return;
+  // The notes may repeat what the broker shows, so that a stopped application changes nothing.
+  std::set<std::tuple<std::size_t, std::size_t, ConnectionKind>> seen;
+  std::map<std::tuple<std::size_t, std::size_t, ConnectionKind>, std::size_t> unlabelled;
+  for (std::size_t i = 0; i < connections_.size(); ++i) {
+    const Connection& known = connections_[i];
+    seen.emplace(known.from, known.to, known.kind);
+    if (known.label.empty()) unlabelled.emplace(std::tuple{known.from, known.to, known.kind}, i);
+  }
+  for (const auto& link : topology_->links) {
+    const Connection connection{vertex(link.from), vertex(link.to), link.kind, link.label,
+                                key_of(link),      nullptr,         &link};
+    const std::tuple ends{connection.from, connection.to, link.kind};
+    if (const auto same = unlabelled.find(ends); same != unlabelled.end()) {
+      connections_[same->second].label = link.label;
+      connections_[same->second].link = &link;
+      unlabelled.erase(same);
+    } else if (!link.label.empty() || !seen.contains(ends)) {
+      connections_.push_back(connection);
+    }
+  }
+}
+
+Graph::Adjacency Graph::index_by(std::size_t Connection::*end) const {
+  Adjacency adjacency{std::vector<std::size_t>(vertices_.size() + 1),
+                      std::vector<std::size_t>(connections_.size())};
+  for (const auto& connection : connections_) ++adjacency.starts[connection.*end];
+  std::partial_sum(adjacency.starts.begin(), adjacency.starts.end(), adjacency.starts.begin());
+  for (std::size_t i = connections_.size(); i-- > 0;)
+    adjacency.items[--adjacency.starts[connections_[i].*end]] = i;
+  return adjacency;
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,17 @@
+#include "rabbitmq_graph/cli/command.hpp"
+
+namespace rabbitmq_graph {
+
+std::function<void(const std::string&)> into(std::string& variable) {
+  return [&variable](const std::string& value) { variable = value; };
+}
+
+std::function<void(const std::string&)> into(std::vector<std::string>& variable) {
+  return [&variable](const std::string& value) { variable.push_back(value); };
+}
+
+std::function<void(const std::string&)> into(bool& variable) {
+  return [&variable](const std::string&) { variable = true; };
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,57 @@
+#include <memory>
+
+#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/source_arguments.hpp"
+#include "rabbitmq_graph/io/terminal.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+struct DrawArguments {
+  SourceArguments source;
+  Filter filter;
+  OutputArguments output;
+};
+
+int draw(const DrawArguments& arguments) {
+  const OutputArguments& output = arguments.output;
+  const std::string format = output.choose_format(with_drawn_formats());
+  LoadedSource loaded = load_source(arguments.source);
+  progress("Drawing");
+  output.write(render_topology(loaded.topology, {arguments.filter}, format, output));
+  loaded.commit();
+  if (!output.view && !output.gem_option) {
+    notice(view_for(loaded.topology, output) == View::apps
+               ? "drew the apps view, reading routing keys as from_app.entity.actions; --view=flow shows "
+                 "exchanges and queues"
+               : "drew the flow view; --view=apps reads routing keys as from_app.entity.actions");
+  }
+  return exit_fine;
+}
+
+}  // namespace
+
+Command draw_command() {
+  const auto arguments = std::make_shared<DrawArguments>();
+  Command command{"",
+                  "Discover a message broker's topology and draw who sends what to whom",
+                  {"rabbitmq-graph --url=http://localhost:15672 > lab.dot",
+                   "rabbitmq-graph --url=http://localhost:15672 --save-topology=topology.json -o lab.png",
+                   "rabbitmq-graph --read-topology=topology.json --with=notes.yaml -o lab.html",
+                   "rabbitmq-graph --read-topology=definitions.json --focus=orders --depth=2 -o orders.svg"}};
+  OutputArguments& output = arguments->output;
+  command.add(source_options(arguments->source));
+  command.add(filter_options(arguments->filter));
+  command.add(view_options(output));
+  command.add({format_option(output, with_drawn_formats()),
+               output_option(output),
+               layout_option(output),
+               {.names = "--stats",
+                .help = "Show queue depths, rates, consumer counts and known publishers",
+                .take = into(arguments->source.source.stats),
+                .group = "Output"}});
+  command.run = [arguments] { return draw(*arguments); };
+  return command;
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,215 @@
+#include "rabbitmq_graph/cli/output_arguments.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/files.hpp"
+#include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/layout/engines.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr const char* output_group = "Output";
+
+void require_one_of(const char* what, const std::string& value, const std::vector<std::string>& known) {
+  if (std::ranges::count(known, value) > 0) return;
+  std::string suggestion = did_you_mean(value, known);
+  suggestion += suggestion.empty() ? "; use" : " Use";
+  throw Error("unknown {} \"{}\"{} one of: {}", what, value, suggestion, join(known, ", "));
+}
+
+template <typename Enum>
+std::vector<std::string> names_of() {
+  return {enum_names<Enum>.begin(), enum_names<Enum>.end()};
+}
+
+std::vector<LabelDetail> label_details(const std::string& list) {
+  std::vector<LabelDetail> details;
+  for (const auto part : split(list, ',')) {
+    const std::string name(trim(part));
+    if (name.empty()) continue;
+    require_one_of("label detail", name, names_of<LabelDetail>());
+    details.push_back(*parse_enum<LabelDetail>(name));
+  }
+  return details;
+}
+
+std::function<void(const std::string&)> into_patterns(const char* flag, std::vector<Pattern>& patterns) {
+  return [flag, &patterns](const std::string& source) {
+    try {
+      patterns.emplace_back(source);
+    } catch (const Error& error) {
+      throw Error("{}: {}", flag, error.what());
+    }
+  };
+}
+
+FormatInput input_for(const Diagram& diagram, const OutputArguments& output) {
+  return {diagram, output.layout, {}, [](const std::string& message) { notice(message); }};
+}
+
+}  // namespace
+
+std::vector<Option> filter_options(Filter& filter) {
+  const auto take_depth = [&filter](const std::string& text) {
+    std::size_t depth = 0;
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), depth);
+    if (result.ec != std::errc() || *result.ptr != '\0')
+      throw Error("--depth takes a whole number, not \"{}\"", text);
+    if (filter.focus.empty()) throw Error("--depth counts from --focus; give that too");
+    filter.depth = depth;
+  };
+  std::vector<Option> options{
+      {"--include",
+       "REGEX",
+       "Only names that match, with their applications; repeatable",
+       into_patterns("--include", filter.include),
+       {},
+       true},
+      {"--exclude",
+       "REGEX",
+       "No names that match; repeatable",
+       into_patterns("--exclude", filter.exclude),
+       {},
+       true},
+      {"--focus", "NAME", "Only what is upstream and downstream of NAME, or of KIND:NAME",
+       into(filter.focus)},
+      {"--depth", "N", "How many steps from the focus (default: all the way)", take_depth},
+  };
+  for (auto& option : options) option.group = "Filter";
+  return options;
+}
+
+std::string OutputArguments::choose_format(const std::vector<std::string>& formats) const {
+  std::string chosen = format;
+  if (chosen.empty() && !path.empty()) {
+    const Format* drawn = format_of_path(path);
+    const std::string_view report = path.ends_with(".txt") ? "text" : path.ends_with(".xml") ? "junit" : "";
+    chosen = drawn != nullptr ? drawn->name : report;
+    const bool has_extension = path.find('.', path.rfind('/') + 2) != std::string::npos;
+    if (has_extension && std::ranges::count(formats, chosen) == 0) {
+      throw Error("the extension of {} chooses no format here; add --format with one of: {}", path,
+                  join(formats, ", "));
+    }
+  }
+  if (chosen.empty()) chosen = formats.front();
+  require_one_of("format", chosen, formats);
+  const Format* drawn = find_format(chosen);
+  if (drawn != nullptr && drawn->binary && path.empty() && stdout_is_terminal()) {
+    throw Error("{0} is binary and stdout is a terminal; add -o FILE.{0}", chosen);
+  }
+  return chosen;
+}
+
+void OutputArguments::write(std::string_view bytes) const {
+  progress("");
+  path.empty() ? write_stdout(bytes) : StagedFile(path, bytes).commit();
+}
+
+bool OutputArguments::takes_colour() const { return path.empty() && stdout_takes_colour(); }
+
+std::vector<std::string> with_drawn_formats(std::vector<std::string> first) {
+  for (const auto& format : all_formats()) {
+    if (std::ranges::count(first, format.name) == 0) first.emplace_back(format.name);
+  }
+  return first;
+}
+
+Option format_option(OutputArguments& output, const std::vector<std::string>& formats) {
+  const auto take = [&output, formats](const std::string& name) {
+    output.format = name == "DotFormat"             ? "dot"
+                    : name == "MarkdownTableFormat" ? "markdown"
+                                                    : lower_case(name);
+    output.gem_option = output.gem_option || output.format != lower_case(name);
+    require_one_of("format", output.format, formats);
+  };
+  const std::string help = fmt::format("One of {} (default: {})", join(formats, ", "), formats.front());
+  return {.names = "--format",
+          .value = "FORMAT",
+          .help = help,
+          .take = take,
+          .choices = formats,
+          .group = output_group};
+}
+
+Option output_option(OutputArguments& output) {
+  return {.names = "-o,--output",
+          .value = "FILE",
+          .help = "Write here, atomically; the extension chooses the format",
+          .take = [&output](const std::string& path) { output.path = path == "-" ? "" : path; },
+          .group = output_group};
+}
+
+Option layout_option(OutputArguments& output) {
+  const auto take = [&output](const std::string& name) {
+    require_one_of("layout", name, layout_names());
+    output.layout = name;
+  };
+  return {.names = "--layout",
+          .value = "LAYOUT",
+          .help = "For pictures: " + join(layout_names(), ", "),
+          .take = take,
+          .choices = layout_names(),
+          .group = output_group};
+}
+
+std::vector<Option> view_options(OutputArguments& output) {
+  const std::vector<std::string> views{"auto", "apps", "flow"};
+  const auto take_view = [&output, views](const std::string& name) {
+    require_one_of("view", name, views);
+    output.view = parse_enum<View>(name);
+  };
+  const auto select_apps = [&output](const char* flag) {
+    if (output.view == View::flow) throw Error("{} belongs to the apps view; drop it or --view=flow", flag);
+    output.gem_option = true;
+  };
+  std::vector<Option> options{
+      {"--view", "VIEW",
+       "apps: who sends what to whom, by routing keys; flow: exchanges, queues and applications; auto "
+       "(default)",
+       take_view, views},
+      {"--dot-applications-only", "", "The apps view without entities",
+       [&output, select_apps](const std::string&) {
+         select_apps("--dot-applications-only");
+         output.apps.applications_only = true;
+       }},
+      {"--dot-label-detail", "LIST",
+       "The apps view's edge labels: any of entity, actions (default), queue_name; may be empty",
+       [&output, select_apps](const std::string& list) {
+         select_apps("--dot-label-detail");
+         output.apps.label_detail = label_details(list);
+       },
+       names_of<LabelDetail>()},
+  };
+  for (auto& option : options) option.group = output_group;
+  return options;
+}
+
+std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output) {
+  return find_format(format)->render(input_for(diagram, output));
+}
+
+View view_for(const Topology& topology, const OutputArguments& output) {
+  if (output.view) return *output.view;
+  return output.gem_option ? View::apps : choose_view(topology);
+}
+
+std::string render_topology(const Topology& topology, const std::vector<Filter>& filters,
+                            const std::string& format, const OutputArguments& output) {
+  const Graph graph(topology);
+  const View view = view_for(topology, output);
+  for (const auto& filter : filters)
+    view == View::apps ? require_apps_focus(filter, graph) : require_focus(filter, {&graph});
+  const auto draw = [&](View which) {
+    return which == View::apps ? apps_view(graph, output.apps, filters) : flow_view(graph, filters);
+  };
+  const Diagram diagram = draw(view);
+  FormatInput input = input_for(diagram, output);
+  input.other_view = [&] { return draw(view == View::apps ? View::flow : View::apps); };
+  return find_format(format)->render(input);
+}
+
+}  // namespace rabbitmq_graph

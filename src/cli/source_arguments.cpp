@@ -1,0 +1,106 @@
+#include "rabbitmq_graph/cli/source_arguments.hpp"
+
+#include <cstdlib>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/sources/load.hpp"
+#include "rabbitmq_graph/sources/snapshot.hpp"
+#include "rabbitmq_graph/views/view.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr const char* source_group = "Source";
+
+/// An unset shell variable must not quietly select another source.
+std::function<void(const std::string&)> not_empty(const char* flag, std::string& variable) {
+  return [flag, &variable](const std::string& value) {
+    if (value.empty()) throw Error("{} is empty; is a shell variable unset?", flag);
+    variable = value;
+  };
+}
+
+double seconds_of(const std::string& text) {
+  constexpr double day = 86'400;
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (!(seconds > 0 && seconds <= day) || (*end != '\0' && std::string_view(end) != "s")) {
+    throw Error("--timeout takes seconds, above 0 and up to {}, not \"{}\"", day, text);
+  }
+  return seconds;
+}
+
+std::vector<Option> in_source_group(std::vector<Option> options) {
+  for (auto& option : options) option.group = source_group;
+  return options;
+}
+
+}  // namespace
+
+std::vector<Option> broker_options(SourceOptions& source) {
+  TransportOptions& transport = source.transport;
+  return in_source_group({
+      {"-u,--url", "URL",
+       "RabbitMQ's management API (default: RABBITMQ_API_URI, else http://localhost:15672/ as guest)",
+       not_empty("--url", source.url)},
+      {"--cacert", "FILE", "Trust this CA certificate", into(transport.cacert)},
+      {"--cert", "FILE", "A client certificate, in PEM", into(transport.cert)},
+      {"--key", "FILE", "Its private key", into(transport.key)},
+      {"--insecure", "", "Do not verify the server's certificate", into(transport.insecure)},
+      {"--timeout", "SECONDS",
+       fmt::format("The most that one request may take (default: {})", TransportOptions{}.timeout_seconds),
+       [&transport](const std::string& text) { transport.timeout_seconds = seconds_of(text); }},
+  });
+}
+
+std::vector<Option> source_options(SourceArguments& arguments) {
+  SourceOptions& source = arguments.source;
+  auto options = broker_options(source);
+  const auto more = in_source_group({
+      {"--activemq-url", "URL", "An ActiveMQ Classic Jolokia endpoint, in place of --url",
+       not_empty("--activemq-url", source.activemq_url)},
+      {"--read-topology", "FILE",
+       "Read a snapshot, the gem's snapshot, a definitions export or any file that --with takes, and make no "
+       "connection; - is stdin",
+       not_empty("--read-topology", source.read_topology)},
+      {"--with",
+       "FILE",
+       "Merge in notes, activemq.xml, a Wishbone bootstrap file, a tap store or another topology; repeatable",
+       into(source.with),
+       {},
+       true},
+      {"--save-topology", "FILE", "Also write a snapshot",
+       not_empty("--save-topology", arguments.save_topology)},
+      {"--vhost", "NAME", "Only this vhost; repeatable", into(source.vhosts), {}, true},
+      {"--no-wait", "", "Do not wait for the broker to list consumers that have only just connected",
+       into(source.no_wait)},
+  });
+  options.insert(options.end(), more.begin(), more.end());
+  return options;
+}
+
+void LoadedSource::commit() {
+  if (snapshot) snapshot->commit();
+}
+
+LoadedSource load_source(const SourceArguments& arguments) {
+  LoadedSource loaded{load_topology(arguments.source)};
+  if (!arguments.save_topology.empty()) {
+    require_whole_cluster(loaded.topology, arguments.save_topology);
+    loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology));
+  }
+  if (const auto notes = unseen_notes(loaded.topology); !notes.empty()) notice(join(notes, "; "));
+  return loaded;
+}
+
+void require_whole_cluster(const Topology& topology, const std::string& what) {
+  if (topology.down_nodes.empty()) return;
+  throw Error(
+      "{} was not written: node {} is down, so its queues' bindings are unknown; start the node, or remove "
+      "it from the cluster",
+      what, join(topology.down_nodes, " and "));
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "rabbitmq_graph/model/routing_key.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/views/app_routes.hpp"
+#include "rabbitmq_graph/views/apps_filter.hpp"
+#include "rabbitmq_graph/views/view.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+class AppsBuilder {
+ public:
+  AppsBuilder(const Graph& graph, const AppsOptions& options) : graph_(graph), options_(options) {
+    diagram_.view = View::apps;
+    diagram_.notes = unseen_notes(graph.topology());
+  }
+
+  Diagram build() && {
+    for (const auto& delivery : find_deliveries(graph_)) add_routes(delivery);
+    add_other_connections();
+    return std::move(diagram_);
+  }
+
+ private:
+  std::size_t node_for(const Party& party) {
+    const auto [entry, is_new] = nodes_.try_emplace(node_id(party.ref), diagram_.nodes.size());
+    if (!is_new) return entry->second;
+    const auto vertex = party.vertex ? party.vertex : graph_.find(party.ref);
+    diagram_.nodes.push_back(vertex ? node_of(graph_, *vertex)
+                                    : Node{.id = entry->first, .ref = party.ref, .status = party.status});
+    return entry->second;
+  }
+
+  std::string label_of(const Route& route) const {
+    std::vector<std::string> words;
+    for (const LabelDetail detail : options_.label_detail) {
+      if (detail == LabelDetail::queue_name) words.push_back(route.queue);
+      if (detail == LabelDetail::entity && !route.entity.empty()) words.push_back(route.entity);
+      if (detail != LabelDetail::actions) continue;
+      words.insert(words.end(), route.actions.begin(), route.actions.end());
+      // After a leading `#` no word has a known position, so the whole key is shown.
+      if (route.routing_key.starts_with("#.")) words.push_back(route.routing_key);
+    }
+    return join(words, ".");
+  }
+
+  void add_routes(const Delivery& delivery) {
+    const Ref& queue = graph_.vertices()[delivery.queue].ref;
+    const auto stats = graph_.topology().stats.find(queue);
+    const bool has_depth = stats != graph_.topology().stats.end() && stats->second.messages;
+    std::set<std::tuple<std::size_t, std::size_t, std::string_view>> added;
+    for (const auto& sender : delivery.senders) {
+      KeyParts parts = split_routing_key(sender.keys);
+      Route route{.from = node_for(sender.party),
+                  .entity = std::move(parts.entity),
+                  .actions = std::move(parts.actions),
+                  .queue = queue.name,
+                  .exchange = sender.exchange,
+                  .routing_key = sender.keys,
+                  .vhost = queue.vhost};
+      if (!route.entity.empty() && !options_.applications_only)
+        route.via = node_for({{Kind::entity, "", route.entity}});
+      route.label = label_of(route);
+      if (has_depth) {
+        route.label += fmt::format("{}({} queued)", route.label.empty() ? "" : " ", *stats->second.messages);
+      }
+      for (const auto& reader : delivery.readers) {
+        route.to = node_for(reader);
+        route.dangling = sender.party.status == Status::absent || reader.status == Status::absent;
+        if (added.emplace(route.from, route.to, sender.keys).second) diagram_.routes.push_back(route);
+      }
+    }
+  }
+
+  /// What the notes and pipelines tell of the world around the broker, and publishers that no route starts
+  /// at.
+  void add_other_connections() {
+    std::set<std::size_t> sending;
+    for (const auto& route : diagram_.routes) sending.insert(route.from);
+    const auto node_at = [&](std::size_t vertex) {
+      return node_for({graph_.vertices()[vertex].ref, Status::normal, vertex});
+    };
+    for (const auto& connection : graph_.connections()) {
+      const Vertex& from = graph_.vertices()[connection.from];
+      if (lives_in_vhost(from.ref.kind) || from.named_by == Naming::none) continue;
+      const std::size_t sender = node_at(connection.from);
+      if (lives_in_vhost(graph_.vertices()[connection.to].ref.kind) && sending.contains(sender)) continue;
+      diagram_.edges.push_back({sender, node_at(connection.to), connection.kind, connection.label});
+    }
+    for (const auto& component : graph_.topology().components) {
+      if (!lives_in_vhost(component.ref.kind)) node_for({component.ref});
+    }
+  }
+
+  const Graph& graph_;
+  const AppsOptions& options_;
+  Diagram diagram_;
+  std::unordered_map<std::string, std::size_t> nodes_;
+};
+
+void add_route_edges(Diagram& diagram) {
+  std::set<std::tuple<std::size_t, std::size_t, std::string_view, bool>> added;
+  for (const auto& route : diagram.routes) {
+    const auto add = [&](std::size_t from, std::size_t to) {
+      if (!added.emplace(from, to, route.label, route.dangling).second) return;
+      diagram.edges.push_back({from, to, ConnectionKind::route, route.label, route.dangling});
+    };
+    add(route.from, route.via.value_or(route.to));
+    if (route.via) add(*route.via, route.to);
+  }
+}
+
+}  // namespace
+
+Diagram apps_view(const Graph& graph, const AppsOptions& options, const std::vector<Filter>& filters) {
+  Diagram diagram = AppsBuilder(graph, options).build();
+  for (const auto& filter : filters) filter_routes(diagram, filter);
+  add_route_edges(diagram);
+  return diagram;
+}
+
+void require_apps_focus(const Filter& filter, const Graph& graph) {
+  if (filter.focus.empty()) return;
+  std::vector<Ref> refs;
+  for (const auto& vertex : graph.vertices()) refs.push_back(vertex.ref);
+  for (const auto& node : AppsBuilder(graph, {}).build().nodes) refs.push_back(node.ref);
+  if (std::ranges::any_of(refs, [&](const Ref& ref) { return is_focus(filter.focus, ref); })) return;
+  std::vector<std::string> known;
+  known.reserve(refs.size());
+  for (const auto& ref : refs) known.push_back(ref.name);
+  fail_unknown_focus(filter.focus, known);
+}
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "rabbitmq_graph/model/settings.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/views/view.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+std::string rate(double per_second) {
+  return per_second >= 10 || per_second == 0 ? fmt::format("{:.0f}/s", per_second)
+                                             : fmt::format("{:.1f}/s", per_second);
+}
+
+void add_stats(Node& node, const Stats& stats) {
+  node.stats = stats;
+  std::vector<std::string> counts;
+  std::vector<std::string> rates;
+  if (stats.messages) counts.push_back(count_of(static_cast<std::size_t>(*stats.messages), "message"));
+  if (stats.consumers) counts.push_back(count_of(static_cast<std::size_t>(*stats.consumers), "consumer"));
+  if (stats.rate_in) rates.push_back("in " + rate(*stats.rate_in));
+  if (stats.rate_out) rates.push_back("out " + rate(*stats.rate_out));
+  for (const auto* parts : {&counts, &rates}) {
+    if (!parts->empty()) node.captions.push_back(join(*parts, ", "));
+  }
+}
+
+template <typename Object>
+void add_settings(Node& node, const Topology& topology, const Object& object) {
+  node.type = object.type;
+  node.temporary = object.temporary;
+  node.arguments = object.arguments;
+  node.policy = object.policy;
+  if (const Policy* policy = topology.find_policy(object.vhost, object.policy))
+    node.policy_definition = policy->definition;
+}
+
+void add_component(Node& node, const Component& component) {
+  node.label = component.label;
+  node.description = component.description;
+  node.format = component.format;
+  if (!component.type.empty()) node.type = component.type;
+  node.captions.insert(node.captions.end(), component.captions.begin(), component.captions.end());
+}
+
+void add_status(Node& node, const Vertex& vertex) {
+  const auto mark = [&](Status status, const char* caption) {
+    node.status = status;
+    if (caption != nullptr) node.captions.emplace_back(caption);
+  };
+  if (vertex.ref.kind == Kind::exchange && vertex.ref.name.empty()) {
+    node.label = vertex.presence == Presence::unknown ? "(unknown exchange)" : "(default exchange)";
+  }
+  if (vertex.presence == Presence::missing) mark(Status::missing, "missing");
+  if (vertex.presence == Presence::unknown) mark(Status::unknown, nullptr);
+  if (vertex.queue != nullptr && vertex.queue->down) mark(Status::unknown, "its node is down");
+  if (vertex.named_by == Naming::none) mark(Status::unnamed, nullptr);
+  if (vertex.named_by == Naming::account) mark(Status::guessed, "guessed from its account");
+}
+
+/// Unnamed applications are told apart by the one object that each touches.
+std::string id_of(const Graph& graph, std::size_t vertex) {
+  if (graph.vertices()[vertex].named_by != Naming::none) return node_id(graph.vertices()[vertex].ref);
+  const bool consumes = !graph.incoming(vertex).empty();
+  const Connection& only =
+      graph.connections()[(consumes ? graph.incoming(vertex) : graph.outgoing(vertex)).front()];
+  return (consumes ? "consumer-of:" : "publisher-to:") +
+         node_id(graph.vertices()[consumes ? only.from : only.to].ref);
+}
+
+}  // namespace
+
+Node node_of(const Graph& graph, std::size_t vertex) {
+  const Topology& topology = graph.topology();
+  const Vertex& source = graph.vertices()[vertex];
+  Node node{id_of(graph, vertex), source.ref};
+  if (source.exchange != nullptr) {
+    add_settings(node, topology, *source.exchange);
+    const std::string_view routing = routing_type(*source.exchange);
+    if (!node.type.empty())
+      node.captions.push_back(routing == node.type ? node.type : fmt::format("delayed {}", routing));
+  }
+  if (source.queue != nullptr) {
+    add_settings(node, topology, *source.queue);
+    if (!node.type.empty() && node.type != "classic") node.captions.push_back(node.type);
+  }
+  if (source.topic != nullptr) node.temporary = source.topic->temporary;
+  if (source.component != nullptr) add_component(node, *source.component);
+  add_status(node, source);
+  if (const auto stats = topology.stats.find(source.ref); stats != topology.stats.end())
+    add_stats(node, stats->second);
+  return node;
+}
+
+std::vector<std::string> unseen_notes(const Topology& topology) {
+  std::vector<std::string> notes;
+  std::set<std::string_view> said;
+  for (const auto& gap : topology.unseen) {
+    if (!gap.reason.empty() && said.insert(gap.reason).second) notes.push_back(gap.reason);
+  }
+  for (const auto& node : topology.down_nodes) {
+    notes.push_back(fmt::format("the queues of node {} are unknown: it is down", node));
+  }
+  return notes;
+}
+
+}  // namespace rabbitmq_graph
