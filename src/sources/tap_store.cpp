@@ -1,0 +1,168 @@
+#include "rabbitmq_graph/sources/tap_store.hpp"
+
+#include <map>
+#include <set>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/model/temporary_names.hpp"
+#include "rabbitmq_graph/sources/activemq_names.hpp"
+#include "rabbitmq_graph/sources/sqlite.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+/// More keys than this that differ only in their ids are drawn as one.
+constexpr std::size_t max_keys_of_one_shape = 10;
+
+/// Grouping the messages before the join keeps a large store quick.
+constexpr const char* distinct_traffic = R"(
+  SELECT DISTINCT broker, vhost, application, named_by, connection_name, account, exchange, routing_key, queues
+  FROM (SELECT DISTINCT publisher, exchange, routing_key, queues FROM messages) AS sent
+  JOIN publishers ON publishers.id = sent.publisher JOIN runs ON runs.id = publishers.run)";
+
+/// Collects values that have a routing key, and writes `*` for the ids in keys such as `order.1234.paid`.
+template <typename Item>
+class KeyFolder {
+ public:
+  void add(const Item& item, const std::string& key) {
+    static const Pattern id(R"((?<![^.])[^.\d]*+\d[^.]*+)");
+    std::set<std::string>& keys = shapes_[{item, id.replace(key, "*")}];
+    if (keys.size() <= max_keys_of_one_shape) keys.insert(key);
+  }
+
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [shape, keys] : shapes_) {
+      for (const std::string& key : keys.size() > max_keys_of_one_shape ? std::set{shape.second} : keys) {
+        visit(shape.first, key);
+      }
+    }
+  }
+
+ private:
+  std::map<std::pair<Item, std::string>, std::set<std::string>> shapes_;
+};
+
+class StoreReader {
+ public:
+  StoreReader(Topology& topology, const ApplicationRules& rules) : topology_(topology), rules_(rules) {
+    for (const Queue& queue : topology.queues) {
+      if (!queue.temporary) continue;
+      owned_[{Kind::queue, queue.vhost, queue.name.substr(0, queue.name.find(" ("))}].push_back(queue.name);
+    }
+  }
+
+  void read(const Database& database) {
+    Database::Statement row = database.prepare(distinct_traffic);
+    Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
+    while (row.step()) {
+      const std::string vhost = row.text(1);
+      const std::string exchange = row.text(6);
+      const std::string key = row.text(7);
+      const std::string queues = row.text(8);
+      const Application application = application_in(row);
+      if (row.text(0) == "activemq") {
+        add_activemq(vhost, application, exchange.empty() ? key : exchange);
+      } else if (exchange.empty() && !key.empty()) {
+        add_to_queue(vhost, application, key, queues == "[]");
+      } else {
+        const Ref target = folded(Kind::exchange, vhost, exchange);
+        keyed_.add({.target = target, .application = application, .unroutable = queues == "[]"}, key);
+        // Without a broker's bindings, where the messages went is all that there is to draw.
+        if (topology_.origin != Origin::file) continue;
+        for (reached.with(queues); reached.step();) {
+          deliveries_.add({ConnectionKind::flow, target, folded(Kind::queue, vhost, reached.text(0))}, key);
+        }
+      }
+    }
+    append();
+  }
+
+ private:
+  /// The topology has generated names as a pattern, perhaps with their owner: `amq.gen-* (dashboard)`.
+  Ref folded(Kind kind, const std::string& vhost, const std::string& name) const {
+    Ref ref{kind, vhost, name};
+    const auto pattern = topology_.has(ref) ? std::nullopt : temporary_pattern(name, true);
+    if (!pattern) return ref;
+    ref.name = *pattern;
+    const auto owned = owned_.find(ref);
+    if (!topology_.has(ref) && owned != owned_.end() && owned->second.size() == 1)
+      ref.name = owned->second.front();
+    return ref;
+  }
+
+  Application application_in(const Database::Statement& row) const {
+    if (!rules_.empty()) {
+      Application ruled = name_application({.connection_name = row.text(4), .account = row.text(5)}, rules_);
+      if (ruled.named_by == Naming::notes) return ruled;
+    }
+    return {row.text(2), parse_enum<Naming>(row.text(3)).value_or(Naming::none)};
+  }
+
+  void add_to_queue(const std::string& vhost, const Application& application, const std::string& key,
+                    bool unroutable) {
+    if (key.starts_with(direct_reply_prefix)) return;
+    const Ref queue = folded(Kind::queue, vhost, key);
+    // Reply queues come and go, and one that has gone, or cannot be told from others, is no fault.
+    if (queue.name != key && topology_.origin != Origin::file && !topology_.has(queue)) return;
+    publishers_.insert(
+        {queue, application, unroutable ? std::optional(queue.name) : std::nullopt, unroutable});
+  }
+
+  /// STOMP does not tell the broker's name, so a store may have none.
+  void add_activemq(std::string broker, const Application& application, const std::string& destination) {
+    if (broker.empty()) broker = only_activemq_broker();
+    for (const Ref& target : parse_destinations(Kind::queue, broker, destination)) {
+      destinations_.add(target);
+      publishers_.insert({target, application});
+    }
+  }
+
+  std::string only_activemq_broker() const {
+    const bool may_be_activemq = topology_.origin == Origin::activemq || topology_.origin == Origin::file;
+    return may_be_activemq && topology_.vhosts.size() == 1 ? topology_.vhosts.front()
+                                                           : std::string(default_broker_name);
+  }
+
+  void append() {
+    topology_.publishers.insert(topology_.publishers.end(), publishers_.begin(), publishers_.end());
+    keyed_.for_each([&](Publisher publisher, const std::string& key) {
+      publisher.routing_key = key;
+      topology_.publishers.push_back(std::move(publisher));
+    });
+    deliveries_.for_each([&](Link link, const std::string& key) {
+      link.label = key;
+      topology_.links.push_back(std::move(link));
+    });
+    destinations_.append_to(topology_);
+  }
+
+  Topology& topology_;
+  const ApplicationRules& rules_;
+  std::map<Ref, std::vector<std::string>> owned_;
+  std::set<Publisher> publishers_;
+  KeyFolder<Publisher> keyed_;
+  KeyFolder<Link> deliveries_;
+  Destinations destinations_;
+};
+
+}  // namespace
+
+void require_tap_store(const Database& database) {
+  if (database.number("PRAGMA application_id") != tap_store_id) {
+    throw Error("{} is an SQLite database, but not a tap store", database.path());
+  }
+  if (const std::int64_t version = database.number("PRAGMA user_version"); version != tap_store_version) {
+    throw Error("{} is a tap store of version {}, and this program knows version {}; upgrade rabbitmq-graph",
+                database.path(), version, tap_store_version);
+  }
+}
+
+void add_tap_store(Topology& topology, const std::string& path, const ApplicationRules& rules) {
+  const Database database(path, Database::Access::read);
+  require_tap_store(database);
+  StoreReader(topology, rules).read(database);
+}
+
+}  // namespace rabbitmq_graph
