@@ -1,0 +1,84 @@
+#include "rabbitmq_graph/tap/recorder.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// The most that `kill -9` can lose.
+constexpr auto commit_interval = 200ms;
+constexpr std::size_t max_batch = 10'000;
+
+/// RabbitMQ describes new connections every 5 s by default.
+constexpr auto patience_for_names = 7s;
+
+std::atomic<bool> stop_requested = false;
+
+void request_stop(int /*signal*/) { stop_requested = true; }
+
+}  // namespace
+
+void catch_stop_signals() {
+  // Under nohup, a hang-up must go on being ignored.
+  if (std::signal(SIGHUP, request_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU})
+    std::signal(signal, request_stop);
+  // These become errors of the write that caused them.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+}
+
+Recorder::Recorder(Feed& feed, TapStore& store, ConnectionLister list_connections)
+    : feed_(feed), store_(store), names_(store, std::move(list_connections)) {}
+
+void Recorder::listen(std::optional<std::chrono::milliseconds> duration) {
+  const Clock::time_point end = duration ? Clock::now() + *duration : Clock::time_point::max();
+  while (!stop_requested && Clock::now() < end) take_batch();
+}
+
+void Recorder::finish() {
+  feed_.wind_down();
+  while (!feed_.is_drained()) take_batch();
+  const std::optional<bool> dropped = feed_.dropped();
+
+  stop_requested = false;
+  const Clock::time_point end = Clock::now() + patience_for_names;
+  while (names_.is_waiting() && !stop_requested && Clock::now() < end) {
+    progress("waiting for the broker to name the newest publishers");
+    std::this_thread::sleep_for(50ms);
+    names_.update();
+  }
+  progress("");
+  store_.end_run(dropped);
+}
+
+void Recorder::take_batch() {
+  names_.update();
+  const Clock::time_point end = Clock::now() + commit_interval;
+  for (std::size_t taken = 0; taken < max_batch && Clock::now() < end && !feed_.is_drained();) {
+    std::optional<TappedMessage> message;
+    try {
+      message = feed_.next(commit_interval / 2);
+    } catch (const Error&) {
+      store_.commit();
+      throw;
+    }
+    if (!message) continue;
+    store_.add_message(names_.row_of(message->sender), *message);
+    ++taken;
+    ++recorded_;
+  }
+  store_.commit();
+  feed_.acknowledge();
+  progress(count_of(recorded_, "message") + " recorded");
+}
+
+}  // namespace rabbitmq_graph

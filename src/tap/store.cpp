@@ -1,0 +1,171 @@
+#include "rabbitmq_graph/tap/store.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/sources/tap_store.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* schema = R"(
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY,
+  broker TEXT NOT NULL,
+  address TEXT NOT NULL,
+  vhost TEXT NOT NULL,
+  started INTEGER NOT NULL,
+  ended INTEGER,
+  dropped INTEGER
+);
+CREATE TABLE publishers (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES runs,
+  connection TEXT NOT NULL,
+  account TEXT NOT NULL,
+  connection_name TEXT NOT NULL,
+  application TEXT NOT NULL,
+  named_by TEXT NOT NULL
+);
+CREATE TABLE messages (
+  id INTEGER PRIMARY KEY,
+  time INTEGER NOT NULL,
+  publisher INTEGER NOT NULL REFERENCES publishers,
+  exchange TEXT NOT NULL,
+  routing_key TEXT NOT NULL,
+  queues TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  headers TEXT,
+  body BLOB
+);
+CREATE TABLE tracing (
+  node TEXT NOT NULL,
+  vhost TEXT NOT NULL,
+  PRIMARY KEY (node, vhost)
+);
+CREATE VIEW traffic AS
+  SELECT messages.id, run, strftime('%Y-%m-%d %H:%M:%f', time / 1000.0, 'unixepoch') AS time, vhost, application,
+         account, exchange, routing_key, queues, size, headers, body
+  FROM messages JOIN publishers ON publishers.id = publisher JOIN runs ON runs.id = run;
+)";
+
+}  // namespace
+
+TapStore::File::File(std::string path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path_, ignored);
+  is_unused_ = !fs::exists(fs::symlink_status(path_, ignored));
+  if (path_ == "-" || (fs::exists(status) && !fs::is_regular_file(status))) {
+    throw Error("--store={} must name a regular file", path_);
+  }
+  descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor_ < 0) throw Error("cannot write {}: {}", path_, std::strerror(errno));
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw Error("another tap is writing {}; give each tap a store of its own", path_);
+  }
+}
+
+TapStore::File::~File() {
+  if (is_unused_) unlink(path_.c_str());
+  close(descriptor_);
+}
+
+TapStore::TapStore(const std::string& path)
+    : file_(path),
+      database_(path, Database::Access::write),
+      insert_publisher_(prepared().prepare("INSERT INTO publishers VALUES (NULL, ?, ?, ?, '', '', '')")),
+      update_publisher_(database_.prepare(
+          "UPDATE publishers SET connection_name = ?, application = ?, named_by = ? WHERE id = ?")),
+      insert_message_(database_.prepare("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+  // A transaction is always open. With a write-ahead log, readers do not hold the tap up.
+  database_.execute("PRAGMA journal_mode = WAL; BEGIN");
+}
+
+Database& TapStore::prepared() {
+  const bool is_new = database_.number("PRAGMA page_count") == 0;
+  if (!is_new) require_tap_store(database_);
+  std::error_code failure;
+  fs::permissions(database_.path(), fs::perms::owner_read | fs::perms::owner_write, failure);
+  if (failure) throw Error("cannot make {} private: {}", database_.path(), failure.message());
+  if (is_new) {
+    database_.execute(fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {} COMMIT",
+                                  tap_store_id, tap_store_version, schema)
+                          .c_str());
+  }
+  return database_;
+}
+
+/// Leaves one self-contained file, which opens on a read-only disk too.
+TapStore::~TapStore() {
+  try {
+    database_.execute("ROLLBACK; PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
+  } catch (const Error&) {
+    // A reader has the store open. It keeps its log, and is whole all the same.
+    return;
+  }
+}
+
+void TapStore::remember(const TracedVhost& traced) {
+  database_.prepare("INSERT OR IGNORE INTO tracing VALUES (?, ?)").run(traced.node, traced.vhost);
+  commit();
+  file_.keep();
+}
+
+void TapStore::forget(const TracedVhost& traced) {
+  database_.prepare("DELETE FROM tracing WHERE node = ? AND vhost = ?").run(traced.node, traced.vhost);
+  commit();
+}
+
+std::vector<TracedVhost> TapStore::remembered() const {
+  std::vector<TracedVhost> all;
+  for (auto row = database_.prepare("SELECT node, vhost FROM tracing"); row.step();) {
+    all.push_back({row.text(0), row.text(1)});
+  }
+  return all;
+}
+
+void TapStore::begin_run(Origin broker, const std::string& address, const std::string& vhost) {
+  database_.prepare("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL, NULL)")
+      .run(name_of(broker), address, vhost, milliseconds_since_1970());
+  run_ = database_.last_row_id();
+  earlier_messages_ = database_.number("SELECT max(id) FROM messages");
+  commit();
+  file_.keep();
+}
+
+void TapStore::end_run(std::optional<bool> dropped) {
+  database_.prepare("UPDATE runs SET ended = ?, dropped = ? WHERE id = ?")
+      .run(milliseconds_since_1970(), dropped, run_);
+  commit();
+}
+
+std::int64_t TapStore::add_publisher(const MessageSender& sender) {
+  insert_publisher_.run(run_, sender.connection, sender.account);
+  return database_.last_row_id();
+}
+
+void TapStore::name_publisher(std::int64_t publisher, const std::string& connection_name,
+                              const Application& application) {
+  update_publisher_.run(connection_name, application.name, name_of(application.named_by), publisher);
+}
+
+void TapStore::add_message(std::int64_t publisher, const TappedMessage& message) {
+  const std::string queues =
+      nlohmann::json(message.queues).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  insert_message_.run(message.time, publisher, message.exchange, message.routing_key, queues, message.size,
+                      message.headers, message.body ? std::optional(Blob{*message.body}) : std::nullopt);
+}
+
+void TapStore::commit() { database_.execute("COMMIT; BEGIN"); }
+
+}  // namespace rabbitmq_graph
