@@ -75,6 +75,15 @@ EdgeStyle style_of(const Edge& edge) {
   }
 }
 
+std::string_view text_colour(const EdgeStyle& style) {
+  const std::string_view line = style.colour.name;
+  if (line == red.name || line == dark_red.name) return "#9c0000";
+  if (line == dark_orange.name) return "#803f00";
+  if (line == dark_green.name) return "#0f5c0f";
+  if (line == blue.name) return "#24419c";
+  return line == grey.name ? muted_ink : ink;
+}
+
 std::string edge_caption(const Edge& edge) {
   const bool plain = edge.kind == ConnectionKind::binding || edge.kind == ConnectionKind::consumes ||
                      edge.kind == ConnectionKind::publishes || edge.kind == ConnectionKind::flow ||

@@ -14,6 +14,10 @@ struct Colour {
   std::string_view rgb;
 };
 
+/// For names, and for what is said about them.
+inline constexpr std::string_view ink = "#14181f";
+inline constexpr std::string_view muted_ink = "#3d4550";
+
 /// `shape`, `line` and `arrow` are in Graphviz's words.
 struct NodeStyle {
   std::string_view shape;
@@ -33,6 +37,9 @@ struct EdgeStyle {
 /// The one visual vocabulary of all drawn formats.
 NodeStyle style_of(const Node& node, View view);
 EdgeStyle style_of(const Edge& edge);
+
+/// For an edge's text: the line's hue, but dark enough to read on any fill and in print.
+std::string_view text_colour(const EdgeStyle& style);
 
 /// An edge's text in a picture, through `visible`: its label, led by its kind where the ends do not tell that
 /// ("dead-letter: retry"), and by its change in a diff.

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/layout/scene.hpp"
+
+namespace rabbitmq_graph {
+
+inline constexpr double part_gap = 44;
+
+struct Gaps {
+  double row = 0;
+  double column = 0;
+  double band = 0;
+};
+
+/// Each block's corner when they are set in order like a newspaper: down each column, columns side by side,
+/// and bands of columns one under the other. As low as it can be within `width`, unless a block is wider.
+std::vector<Point> in_columns(const std::vector<Size>& blocks, double width, Gaps gaps);
+
+/// The area that a block takes, with room around it.
+double area_of(Size block);
+
+/// The width at which that area makes a landscape page.
+double page_width(double area);
+
+/// Packs unconnected parts into a page: the tall ones first, then the others in their order.
+Scene pack(std::vector<Scene> parts);
+
+/// Packs each vhost's parts in a titled frame, and then the frames. Parts under "" get no frame.
+Scene pack_in_frames(std::map<std::string, std::vector<Scene>> parts);
+
+/// The room between a frame and what is in it, and the title that it carries.
+inline constexpr double frame_padding = 16;
+std::vector<std::string> frame_title(const std::string& vhost);
+void add_frame(Scene& scene, const Rect& rect, const std::string& vhost);
+
+}  // namespace rabbitmq_graph

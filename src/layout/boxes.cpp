@@ -1,0 +1,148 @@
+#include "rabbitmq_graph/layout/boxes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "rabbitmq_graph/layout/shapes.hpp"
+#include "rabbitmq_graph/layout/sketch.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr double max_line_ems = 26;
+constexpr double min_box_width = 54;
+constexpr double continuation_indent = 12;
+constexpr double list_column_gap = 14;
+constexpr std::size_t min_list_rows = 16;
+constexpr std::size_t max_folded_lines = 12;
+
+/// The names of folded queues, with each numbered family on one line.
+std::vector<std::string> folded_titles(const Diagram& diagram, const std::vector<std::size_t>& nodes) {
+  std::map<std::string, std::vector<std::string>> families;
+  for (const std::size_t node : nodes) {
+    std::string name = visible(diagram.nodes[node].ref.name);
+    families[name_stem(name)].push_back(std::move(name));
+  }
+  std::vector<std::string> lines;
+  std::size_t left = nodes.size();
+  for (auto& family : families) {
+    if (lines.size() >= max_folded_lines) {
+      lines.push_back(fmt::format("and {} more", left));
+      break;
+    }
+    std::vector<std::string>& names = family.second;
+    std::sort(names.begin(), names.end(), [](const std::string& a, const std::string& b) {
+      return a.size() != b.size() ? a.size() < b.size() : a < b;
+    });
+    left -= names.size();
+    lines.push_back(names.front());
+    if (names.back() != names.front()) lines.push_back((names.size() > 2 ? "… " : "") + names.back());
+  }
+  return lines;
+}
+
+/// Sets a box's text from the top down, and then draws the box around it.
+class Typesetter {
+ public:
+  explicit Typesetter(Box& box) : box_(box), padding_(padding_of(box.style.shape)), y_(padding_.top) {}
+
+  void add_centred(const std::string& text, const Font& font, std::string_view colour) {
+    for (std::string& line : lines_of(text, font)) {
+      width_ = std::max(width_, text_width(line, font));
+      box_.texts.push_back({std::move(line), {0, y_ + baseline(font)}, font, true, colour});
+      y_ += font.line_height;
+    }
+  }
+
+  void add_list(std::vector<Text> entries) {
+    if (entries.empty()) return;
+    const auto count = static_cast<double>(entries.size());
+    const double even_rows = std::max<double>(min_list_rows, std::sqrt(count * 8));
+    const auto rows = static_cast<std::size_t>(std::ceil(count / std::ceil(count / even_rows)));
+    box_.list_top = y_ + 3;
+    const double top = y_ + 5;
+    Point at{0, top};
+    double right = 0;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if (i > 0 && i % rows == 0) at = {right + list_column_gap, top};
+      const Text& entry = entries[i];
+      double x = at.x;
+      for (std::string& line : lines_of(entry.text, entry.font)) {
+        right = std::max(right, x + text_width(line, entry.font));
+        const Point start{std::round(padding_.side + x), at.y + baseline(entry.font)};
+        box_.texts.push_back({std::move(line), start, entry.font, false, entry.colour, entry.refers_to,
+                              std::move(entries[i].edges)});
+        at.y += entry.font.line_height;
+        x = at.x + continuation_indent;
+      }
+      y_ = std::max(y_, at.y);
+    }
+    width_ = std::max(width_, right);
+  }
+
+  void finish() {
+    // Even, so that the middle of a side is a whole point and a wire from it is sharp.
+    box_.rect.height = 2 * std::ceil((std::max(y_, name_font.line_height) + padding_.bottom) / 2);
+    widen(box_, std::max(min_box_width, width_ + 2 * padding_.side));
+  }
+
+ private:
+  std::vector<std::string> lines_of(const std::string& text, const Font& font) {
+    std::vector<std::string> lines = wrap(text, font, max_line_ems * font.size);
+    if (lines.size() > 1) box_.searchable.push_back(text);
+    return lines;
+  }
+
+  Box& box_;
+  Padding padding_;
+  double y_;
+  double width_ = 0;
+};
+
+void fill_box(Box& box, std::vector<std::string> titles, const std::vector<std::string>& captions,
+              BoxContent content) {
+  if (content.is_repeated && !titles.empty()) titles.back() += fmt::format(" {}", repeat_mark);
+  Typesetter typesetter(box);
+  for (const auto& title : titles)
+    typesetter.add_centred(title, content.is_hub ? heading_font : name_font, ink);
+  for (const auto& caption : captions) typesetter.add_centred(caption, detail_font, muted_ink);
+  typesetter.add_list(std::move(content.details));
+  typesetter.finish();
+}
+
+}  // namespace
+
+Box make_box(const Diagram& diagram, const std::vector<std::size_t>& nodes, BoxContent content) {
+  const Node& first = diagram.nodes[nodes.front()];
+  Box box{.style = style_of(first, diagram.view), .nodes = nodes};
+  std::vector<std::string> captions = caption_lines(first);
+  const bool folded = nodes.size() > 1;
+  if (folded) {
+    captions.insert(captions.begin(), count_of(nodes.size(), name_of(first.ref.kind)));
+    for (const std::size_t node : nodes) box.searchable.push_back(visible(diagram.nodes[node].ref.name));
+  }
+  fill_box(box, folded ? folded_titles(diagram, nodes) : title_lines(first), captions, std::move(content));
+  return box;
+}
+
+Box sample_box(const Node& node, View view) {
+  Box box{.style = style_of(node, view)};
+  Typesetter typesetter(box);
+  typesetter.add_centred(join(title_lines(node), " "), detail_font, ink);
+  typesetter.finish();
+  return box;
+}
+
+void widen(Box& box, double width) {
+  box.rect.width = std::max(box.rect.width, 2 * std::ceil(width / 2));
+  for (Text& text : box.texts) {
+    if (text.centred) text.at.x = box.rect.width / 2;
+  }
+}
+
+}  // namespace rabbitmq_graph

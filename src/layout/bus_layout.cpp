@@ -1,0 +1,250 @@
+#include "rabbitmq_graph/layout/bus_layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "rabbitmq_graph/layout/boxes.hpp"
+#include "rabbitmq_graph/layout/bus_boxes.hpp"
+#include "rabbitmq_graph/layout/packing.hpp"
+#include "rabbitmq_graph/layout/shapes.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr double row_gap = 10;
+constexpr double stub = 18;  ///< From a box to the upright line beside it.
+constexpr double trunk_gap = 16;
+constexpr double trunk_width = 2;
+constexpr Gaps hub_gaps{row_gap, 2 * stub + 6, 3 * trunk_gap};
+
+/// Where a bundle's line meets a box at the edge of a block.
+struct Port {
+  Point at;
+  std::size_t bundle = 0;
+};
+
+/// A part of a tree, with the places where lines enter it or, for feeders, leave it.
+struct Block {
+  Scene scene;
+  std::vector<Port> ports;
+
+  void place(Block other, Point at) {
+    for (const Port& port : other.ports) ports.push_back({port.at + at, port.bundle});
+    scene.place(std::move(other.scene), at);
+  }
+
+  void add_below(Block other) {
+    place(std::move(other), {0, scene.boxes.empty() ? 0 : scene.height + row_gap});
+  }
+
+  double middle() const { return std::round((ports.front().at.y + ports.back().at.y) / 2); }
+};
+
+Point left_of(const Box& box) { return touch(box, {box.rect.at.x - 1, box.rect.centre().y}); }
+Point right_of(const Box& box) { return touch(box, {box.rect.right() + 1, box.rect.centre().y}); }
+
+Path elbow(Point from, double turn, Point to) {
+  if (from.y == to.y) return {{from, to}};
+  return {{from, {turn, from.y}, {turn, to.y}, to}};
+}
+
+class Builder {
+ public:
+  explicit Builder(const Sketch& sketch)
+      : sketch_(sketch), plan_(plan_bus(sketch)), boxes_(bus_boxes(sketch, plan_)) {}
+
+  Scene build() {
+    std::map<std::string, std::vector<std::size_t>> roots_by_frame;
+    for (const std::size_t root : plan_.roots)
+      roots_by_frame[sketch_.items[plan_.spots[root].item].frame].push_back(root);
+    std::map<std::string, std::vector<Scene>> parts;
+    for (const auto& [frame, roots] : roots_by_frame) parts[frame] = trees(roots);
+    return pack_in_frames(std::move(parts));
+  }
+
+ private:
+  /// Large hubs all take the page's width, so that they stack without gaps.
+  std::vector<Scene> trees(const std::vector<std::size_t>& roots) {
+    std::vector<Scene> scenes(roots.size());
+    std::map<std::size_t, std::vector<Block>> hubs;
+    std::map<std::size_t, double> areas;
+    double area = 0;
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      if (!has_trunk(plan_, plan_.spots[roots[i]])) {
+        scenes[i] = with_feeders(roots[i], branch(roots[i])).scene;
+        area += area_of(scenes[i]);
+        continue;
+      }
+      hubs[i] = branches_of(plan_.spots[roots[i]]);
+      for (const Block& block : hubs[i]) areas[i] += area_of(block.scene);
+      area += areas[i];
+    }
+    const double page = page_width(area);
+    for (auto& hub : hubs) {
+      // A half, a third or a quarter of the page, less the gap, lets smaller hubs stand side by side.
+      const double across = std::max(1.0, std::floor(page / page_width(areas[hub.first])));
+      scenes[hub.first] =
+          trunk(roots[hub.first], std::move(hub.second), (page + part_gap) / across - part_gap);
+    }
+    return scenes;
+  }
+
+  Wire wire(Path path, std::size_t bundle) const {
+    return {std::move(path), style_of(sketch_.edge_of(bundle)), sketch_.bundles[bundle].edges};
+  }
+
+  Block single(std::size_t index) {
+    const Spot& spot = plan_.spots[index];
+    Block block;
+    block.scene.place(std::move(boxes_[index]), {});
+    const Box& box = block.scene.boxes.front();
+    block.ports = {
+        {spot.is_feeder ? right_of(box) : left_of(box), spot.lines.empty() ? 0 : spot.lines.front()}};
+    return block;
+  }
+
+  /// Boxes of about one width get the same, so that what follows them lines up.
+  void even_out(const std::vector<std::size_t>& siblings) {
+    std::vector<std::size_t> spots = siblings;
+    for (const std::size_t sibling : siblings) {
+      spots.insert(spots.end(), plan_.spots[sibling].twins.begin(), plan_.spots[sibling].twins.end());
+    }
+    const auto width = [&](std::size_t spot) { return boxes_[spot].rect.width; };
+    std::sort(spots.begin(), spots.end(), [&](std::size_t a, std::size_t b) { return width(a) > width(b); });
+    double shared = 0;
+    for (const std::size_t spot : spots) {
+      if (shared == 0 || width(spot) < shared * 0.7) shared = width(spot);
+      widen(boxes_[spot], shared);
+    }
+  }
+
+  std::vector<Block> branches_of(const Spot& spot) {
+    even_out(spot.children);
+    std::vector<Block> blocks;
+    blocks.reserve(spot.children.size());
+    for (const std::size_t child : spot.children) blocks.push_back(branch(child));
+    return blocks;
+  }
+
+  /// A spot with its twins under it, and all that they send to on their right.
+  Block branch(std::size_t index) {
+    const Spot& spot = plan_.spots[index];
+    Block senders = single(index);
+    for (const std::size_t twin : spot.twins) senders.add_below(single(twin));
+    if (spot.children.empty()) return senders;
+    Block receivers;
+    for (Block& block : branches_of(spot)) receivers.add_below(std::move(block));
+
+    const double middle = std::max(senders.middle(), receivers.middle());
+    const double gather = senders.scene.width + stub * 2 / 3;
+    const double spread = gather + (spot.twins.empty() || spot.children.size() == 1 ? 0 : stub / 2);
+    const Point receivers_at{spread + stub, middle - receivers.middle()};
+    const Point senders_at{0, middle - senders.middle()};
+    Block block;
+    block.place(std::move(senders), senders_at);
+    if (spot.twins.empty()) {
+      const Point start = right_of(block.scene.boxes.front());
+      for (const Port& port : receivers.ports) {
+        block.scene.wires.push_back(wire(elbow(start, spread, port.at + receivers_at), port.bundle));
+      }
+    } else {
+      for (std::size_t i = 0; i < spot.children.size(); ++i) {
+        join_twins(block.scene, plan_.spots[spot.children[i]].lines, {gather, middle}, spread,
+                   receivers.ports[i].at + receivers_at);
+      }
+    }
+    block.scene.place(std::move(receivers.scene), receivers_at);
+    return block;
+  }
+
+  /// The lines of all twins meet at one point, and go on together.
+  void join_twins(Scene& twins, const std::vector<std::size_t>& lines, Point meeting, double turn,
+                  Point end) const {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const Point start = right_of(twins.boxes[i]);
+      Path path = elbow(meeting, turn, end);
+      path.points.insert(path.points.begin(), {start, {meeting.x, start.y}});
+      twins.wires.push_back(wire(std::move(path), lines[i]));
+    }
+  }
+
+  Block with_feeders(std::size_t root, Block tree) {
+    const std::vector<std::size_t>& spots = plan_.spots[root].feeders;
+    if (spots.empty()) return tree;
+    even_out(spots);
+    Block feeders;
+    for (const std::size_t spot : spots) feeders.add_below(single(spot));
+    const double middle = std::max(feeders.middle(), tree.middle());
+    const double turn = feeders.scene.width + stub * 2 / 3;
+    const Point feeders_at{0, middle - feeders.middle()};
+    const Point tree_at{turn + stub, middle - tree.middle()};
+    Block block;
+    block.place(std::move(tree), tree_at);
+    for (const Port& port : feeders.ports) {
+      block.scene.wires.push_back(
+          wire(elbow(port.at + feeders_at, turn, block.ports.front().at), port.bundle));
+    }
+    block.scene.place(std::move(feeders.scene), feeders_at);
+    return block;
+  }
+
+  /// The hub on top, a trunk along the top of each band of columns, and a spine down the left of each column.
+  Scene trunk(std::size_t root, std::vector<Block> blocks, double width) {
+    Scene scene = with_feeders(root, single(root)).scene;
+    const Rect hub = scene.boxes.front().rect;
+    // Longer chains go last, where they widen fewer columns.
+    const auto length = [](const Block& block) { return std::floor(block.scene.width / 260); };
+    std::stable_sort(blocks.begin(), blocks.end(),
+                     [&](const auto& a, const auto& b) { return length(a) < length(b); });
+    std::vector<Size> sizes;
+    sizes.reserve(blocks.size());
+    for (const Block& block : blocks) sizes.push_back(block.scene);
+    const Point origin{stub + trunk_gap, scene.height + 2 * trunk_gap};
+    const std::vector<Point> corners = in_columns(sizes, width - origin.x, hub_gaps);
+
+    const double first_rail = origin.y - trunk_gap;
+    const Point outlet{hub.centre().x, hub.bottom()};
+    const auto start_wire = [&](std::vector<Point> points) {
+      EdgeStyle style = style_of(Edge{});
+      style.arrow = "";
+      style.pen_width = trunk_width;
+      return Wire{{std::move(points)}, style};
+    };
+    std::vector<Wire> spines;
+    double rail = first_rail;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      const Point at = origin + corners[i];
+      const double x = at.x - stub;
+      if (i == 0 || corners[i].x != corners[i - 1].x ||
+          corners[i].y - corners[i - 1].y - sizes[i - 1].height > row_gap) {
+        rail = at.y - trunk_gap;
+        std::vector<Point> way{outlet, {outlet.x, first_rail}};
+        if (rail != first_rail) way.insert(way.end(), {{0, first_rail}, {0, rail}});
+        way.insert(way.end(), 2, {x, rail});
+        spines.push_back(start_wire(std::move(way)));
+      }
+      for (const Port& port : blocks[i].ports) {
+        const Point end = port.at + at;
+        scene.wires.push_back(wire({{{x, end.y}, end}}, port.bundle));
+        const std::vector<std::size_t>& edges = sketch_.bundles[port.bundle].edges;
+        spines.back().edges.insert(spines.back().edges.end(), edges.begin(), edges.end());
+        spines.back().path.points.back().y = end.y;
+      }
+      scene.place(std::move(blocks[i].scene), at);
+    }
+    scene.wires.insert(scene.wires.end(), spines.begin(), spines.end());
+    return scene;
+  }
+
+  const Sketch& sketch_;
+  BusPlan plan_;
+  std::vector<Box> boxes_;
+};
+
+}  // namespace
+
+Scene bus_layout(const Sketch& sketch) { return Builder(sketch).build(); }
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,83 @@
+#include "rabbitmq_graph/layout/child_process.hpp"
+
+#include <fcntl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "rabbitmq_graph/error.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+// Statuses that Graphviz's own calls of `exit` do not use.
+constexpr int job_returned = 80;
+constexpr int job_threw = 81;
+
+[[noreturn]] void be_child(const std::function<std::string()>& job, std::chrono::milliseconds limit,
+                           int pipe_end) {
+  // The child keeps its own time, so that it ends even if we are killed first.
+  const itimerval timer{{}, {limit.count() / 1000, static_cast<suseconds_t>(limit.count() % 1000 * 1000)}};
+  std::signal(SIGALRM, SIG_DFL);
+  setitimer(ITIMER_REAL, &timer, nullptr);
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+
+  int status = job_returned;
+  std::string bytes;
+  try {
+    bytes = job();
+  } catch (const std::exception& error) {
+    status = job_threw;
+    bytes = error.what();
+  }
+  std::FILE* stream = fdopen(pipe_end, "w");
+  const bool sent =
+      std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
+  _exit(sent ? status : 1);
+}
+
+std::string read_to_end(int descriptor) {
+  std::string bytes;
+  std::array<char, 1U << 16U> buffer;
+  while (const ssize_t count = read(descriptor, buffer.data(), buffer.size())) {
+    if (count > 0) bytes.append(buffer.data(), static_cast<std::size_t>(count));
+    if (count < 0 && errno != EINTR) break;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+ChildResult run_in_child(const std::function<std::string()>& job, std::chrono::milliseconds limit) {
+  std::array<int, 2> ends{};
+  const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
+  if (child < 0) throw Error("cannot start a process to draw in: {}", std::strerror(errno));
+  if (child == 0) {
+    close(ends[0]);
+    be_child(job, limit, ends[1]);
+  }
+  close(ends[1]);
+  std::string bytes = read_to_end(ends[0]);
+  close(ends[0]);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+    return {false, fmt::format("it took more than {} s", std::chrono::duration<double>(limit).count())};
+  }
+  if (WIFSIGNALED(status)) return {false, fmt::format("it crashed: {}", strsignal(WTERMSIG(status)))};
+  const int code = WEXITSTATUS(status);
+  if (code != job_returned && code != job_threw)
+    return {false, fmt::format("it gave up with status {}", code)};
+  return {code == job_returned, std::move(bytes)};
+}
+
+}  // namespace rabbitmq_graph

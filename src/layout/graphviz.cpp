@@ -1,0 +1,94 @@
+#include "rabbitmq_graph/layout/graphviz.hpp"
+
+#include <gvplugin_device.h>
+#include <gvplugin_textlayout.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/layout/png_encoder.hpp"
+#include "rabbitmq_graph/layout/typography.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+// Graphviz's callbacks carry no pointer of ours.
+std::string messages;
+std::string encoded_png;
+
+int collect_message(char* message) {
+  messages += message;
+  return 0;
+}
+
+[[noreturn]] void fail() { throw Error("{}", trim(split(trim(messages), '\n').front())); }
+
+/// The type that it returns differs between versions of Graphviz.
+template <typename Boolean>
+Boolean measure_text(textspan_t* span, char** /*font_path*/) {
+  const Font font{span->font->size, span->font->size * detail_font.line_height / detail_font.size};
+  span->size = {text_width(span->str, font), font.line_height};
+  span->layout = nullptr;
+  span->free_layout = nullptr;
+  span->yoffset_layout = 0;
+  span->yoffset_centerline = 0;
+  return true;
+}
+
+void encode_pixels(GVJ_t* job) {
+  const auto* pixels = reinterpret_cast<const std::uint32_t*>(job->imagedata);
+  encoded_png = encode_png({pixels, std::size_t{job->width} * job->height}, job->width);
+}
+
+/// A plugin that outranks those installed, so that they are not even loaded.
+GVC_t* context_with(api_t api, const char* type, void* engine, void* features) {
+  constexpr int quality = 100;
+  static std::array<gvplugin_installed_t, 2> types;
+  static std::array<gvplugin_api_t, 2> apis;
+  static std::string package = "rabbitmq_graph";
+  static gvplugin_library_t library{package.data(), apis.data()};
+  static const std::array<lt_symlist_t, 2> symbols{{{"gvplugin_rabbitmq_graph_LTX_library", &library}, {}}};
+  types[0] = {0, type, quality, engine, features};
+  apis[0] = {api, types.data()};
+  return gvContextPlugins(symbols.data(), 1);
+}
+
+GVC_t* context_for(Graphviz::Fonts fonts) {
+  static gvtextlayout_engine_t ruler{measure_text};
+  if (fonts == Graphviz::Fonts::table) return context_with(API_textlayout, "textlayout", &ruler, nullptr);
+  // Cairo's own PNG encoder would take nine tenths of the time.
+  static gvdevice_engine_t encoder{nullptr, encode_pixels, nullptr};
+  static gvdevice_features_t features{GVDEVICE_BINARY_FORMAT | GVDEVICE_DOES_TRUECOLOR, {}, {}, {72, 72}};
+  return context_with(API_device, "png:cairo", &encoder, &features);
+}
+
+}  // namespace
+
+Graphviz::Graphviz(Fonts fonts) : context_(context_for(fonts)) {
+  agseterrf(collect_message);
+  graph_ = agopen(std::string("topology").data(), Agdirected, nullptr);
+}
+
+void Graphviz::set(void* object, std::string_view name, std::string_view value) {
+  agsafeset(object, std::string(name).data(), std::string(value).data(), std::string().data());
+}
+
+void Graphviz::lay_out(const std::string& engine) {
+  // Some errors are only reported, and leave the layout unfinished.
+  if (gvLayout(context_, graph_, engine.c_str()) != 0 || messages.find("Error") != std::string::npos) fail();
+}
+
+std::string Graphviz::render(const std::string& format) {
+  char* data = nullptr;
+  std::size_t size = 0;
+  std::FILE* stream = open_memstream(&data, &size);
+  if (gvRender(context_, graph_, format.c_str(), stream) != 0 || std::fflush(stream) != 0) fail();
+  std::string bytes = format == "png" ? std::move(encoded_png) : std::string(data, size);
+  if (bytes.empty()) throw Error("it wrote no {}", format);
+  return bytes;
+}
+
+}  // namespace rabbitmq_graph

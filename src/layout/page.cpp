@@ -1,0 +1,102 @@
+#include "rabbitmq_graph/layout/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "rabbitmq_graph/layout/boxes.hpp"
+#include "rabbitmq_graph/layout/bus_boxes.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr double margin = 20;
+constexpr double min_text_width = 460;
+constexpr double max_text_width = 900;
+constexpr double legend_height = 30;
+
+struct Notation {
+  std::string_view mark;
+  std::string_view meaning;
+};
+
+constexpr std::array notations{Notation{label_mark, "key or label of the box's line"},
+                               Notation{outgoing_mark, "sends to a box elsewhere"},
+                               Notation{incoming_mark, "receives from a box elsewhere"},
+                               Notation{repeat_mark, "is drawn more than once"}};
+
+bool uses(const Scene& drawing, std::string_view mark) {
+  return std::any_of(drawing.boxes.begin(), drawing.boxes.end(), [&](const Box& box) {
+    return std::any_of(box.texts.begin(), box.texts.end(), [&](const Text& text) {
+      return text.centred ? mark == repeat_mark && text.text.ends_with(mark) : text.text.starts_with(mark);
+    });
+  });
+}
+
+Scene legend_for(const Scene& drawing, const Diagram& diagram) {
+  const double width = std::max(drawing.width, min_text_width);
+  Scene legend;
+  Point at;
+  const auto add = [&](Scene entry, double gap) {
+    if (at.x + entry.width > width) at = {0, at.y + legend_height + 4};
+    const Point corner = at + Point{0, std::round((legend_height - entry.height) / 2)};
+    at.x += std::ceil(entry.width) + gap;
+    legend.place(std::move(entry), corner);
+  };
+  const auto add_text = [&](const std::string& text) {
+    Scene entry;
+    entry.write({text}, {.colour = muted_ink}, {4, 0});
+    add(std::move(entry), 14);
+  };
+  for (const Node& sample : legend_of(diagram)) {
+    if (legend.texts.empty()) add_text("Legend");
+    Scene entry;
+    entry.place(sample_box(sample, diagram.view), {});
+    add(std::move(entry), 10);
+  }
+  for (const Notation& notation : notations) {
+    if (uses(drawing, notation.mark)) add_text(fmt::format("{} {}", notation.mark, notation.meaning));
+  }
+  return legend;
+}
+
+void add_rule(Scene& page, double y, double width) {
+  page.wires.push_back({{{{0, y}, {width, y}}}, {{"gray80", "#cccccc"}, "solid", ""}});
+}
+
+}  // namespace
+
+Scene finish_page(Scene drawing, const Diagram& diagram) {
+  if (diagram.nodes.empty()) drawing.write({"Nothing to draw"}, {.font = name_font}, {});
+  Scene content = legend_for(drawing, diagram);
+  const double width = std::max(content.width, drawing.width);
+  double top = 0;
+  if (content.height > 0) {
+    add_rule(content, std::ceil(content.height) + margin / 2, width);
+    top = std::ceil(content.height) + margin * 1.5;
+  }
+  content.place(std::move(drawing), {0, top});
+
+  if (!diagram.notes.empty()) content.height += margin;
+  for (const std::string& note : diagram.notes) {
+    content.write(wrap(visible(note), detail_font, std::clamp(width, min_text_width, max_text_width)),
+                  {.colour = muted_ink}, {0, content.height + 3});
+  }
+
+  Scene page;
+  const auto even = [](double length) {
+    return 2 * std::ceil(length / 2);
+  };  // Whole pixels at any PNG scale.
+  page.width = even(std::max(content.width + 2 * margin, (content.height + 2 * margin + 2) / max_aspect));
+  page.height = even(std::max(content.height + 2 * margin, page.width / max_aspect));
+  const Point corner{std::floor((page.width - content.width) / 2),
+                     std::floor((page.height - content.height) / 2)};
+  page.place(std::move(content), corner);
+  return page;
+}
+
+}  // namespace rabbitmq_graph

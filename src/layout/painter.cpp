@@ -1,0 +1,147 @@
+#include "rabbitmq_graph/layout/painter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/layout/child_process.hpp"
+#include "rabbitmq_graph/layout/graphviz.hpp"
+#include "rabbitmq_graph/layout/shapes.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr std::chrono::minutes time_limit{5};
+constexpr std::string_view paper = "#ffffff";
+constexpr std::string_view frame_fill = "#f6f7f9";
+constexpr std::string_view frame_border = "#9aa3af";
+constexpr std::string_view list_veil = "#ffffffb8";
+constexpr std::string_view no_colour = "#ffffff00";
+constexpr std::string_view unseen_ink = "#00000001";  // Graphviz leaves out text that is wholly transparent.
+
+/// A scene in xdot, Graphviz's language of drawing operations. Its strings carry their length, so that no
+/// name needs escaping and none can be taken for markup.
+class Xdot {
+ public:
+  Xdot(const Scene& scene, Picture picture) : height_(scene.height), picture_(picture) {
+    pen(paper, "solid", 0);
+    fill({{{0, 0}, {scene.width, 0}, {scene.width, scene.height}, {0, scene.height}}}, paper);
+    pen(frame_border, "solid", 1);
+    for (const Rect& frame : scene.frames) fill(rounded_rectangle(frame, 8), frame_fill);
+    for (const Wire& wire : scene.wires) draw(wire);
+    for (const Box& box : scene.boxes) draw(box);
+    for (const Text& text : scene.texts) draw(text, {});
+  }
+
+  const std::string& operations() const { return out_; }
+
+ private:
+  void draw(const Wire& wire) {
+    const Stroke stroke = stroke_of(wire);
+    const EdgeStyle& style = wire.style;
+    pen(style.colour.rgb, style.line, style.pen_width);
+    trace(stroke.line.curved ? 'B' : 'L', stroke.line);
+    if (stroke.head.points.empty()) return;
+    pen(style.colour.rgb, "solid", 1);
+    fill(stroke.head, has_hollow_head(style) ? paper : style.colour.rgb);
+  }
+
+  void draw(const Box& box) {
+    pen(box.style.border.rgb, box.style.line, box.style.pen_width);
+    for (const Path& outline : outlines_of(box)) fill(outline, box.style.fill.rgb);
+    if (const auto area = list_area_of(box)) {
+      choose('c', colour_, no_colour);
+      fill(*area, list_veil);
+    }
+    for (const Text& text : box.texts) draw(text, box.rect.at);
+    if (picture_ == Picture::png) return;
+    for (const std::string& name : box.searchable) {
+      const double size = std::floor(box.rect.width / std::max(1.0, text_width(name, {1})));
+      draw({name, {}, {std::clamp(size, 1.0, 9.0)}, true, unseen_ink}, box.rect.centre());
+    }
+  }
+
+  void draw(const Text& text, Point origin) {
+    if (text.text.empty()) return;
+    choose('c', colour_, text.colour);
+    if (text.font.size != font_.size) {
+      fmt::format_to(std::back_inserter(out_), "F {} {} -{} ", text.font.size, font_family.size(),
+                     font_family);
+    }
+    if (text.font.bold != font_.bold) out_ += text.font.bold ? "t 1 " : "t 0 ";
+    font_ = text.font;
+    // Graphviz raises text that Pango has measured.
+    const double drop = picture_ == Picture::svg ? 0 : text.font.size * 0.22;
+    out_ += "T ";
+    add(origin + text.at + Point{0, drop});
+    out_ += text.centred ? "0 0 " : "-1 0 ";
+    add(text.text);
+  }
+
+  void pen(std::string_view colour, std::string_view line, double width) {
+    choose('c', colour_, colour);
+    choose('S', line_, line);
+    if (width == pen_width_) return;
+    pen_width_ = width;
+    out_ += "S ";
+    add(fmt::format("setlinewidth({})", width));
+  }
+
+  void fill(const Path& path, std::string_view colour) {
+    choose('C', fill_, colour);
+    trace(path.curved ? 'b' : 'P', path);
+  }
+
+  void trace(char operation, const Path& path) {
+    fmt::format_to(std::back_inserter(out_), "{} {} ", operation, path.points.size());
+    for (const Point point : path.points) add(point);
+  }
+
+  void choose(char operation, std::string_view& current, std::string_view wanted) {
+    if (current == wanted) return;
+    current = wanted;
+    out_ += {operation, ' '};
+    add(wanted);
+  }
+
+  void add(std::string_view text) { fmt::format_to(std::back_inserter(out_), "{} -{} ", text.size(), text); }
+
+  void add(Point point) {
+    for (const double value : {point.x, height_ - point.y}) out_.append(short_number(value)) += ' ';
+  }
+
+  std::string out_;
+  double height_;
+  Picture picture_;
+  std::string_view colour_;
+  std::string_view fill_;
+  std::string_view line_;
+  double pen_width_ = -1;
+  Font font_;
+};
+
+}  // namespace
+
+std::string paint(const Scene& scene, Picture picture, double scale) {
+  const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
+  ChildResult result = run_in_child(
+      [&] {
+        Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::table : Graphviz::Fonts::pango);
+        Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture).operations());
+        Graphviz::set(graphviz.graph(), "pad", "0");
+        Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));
+        graphviz.lay_out("nop2");
+        return graphviz.render(format);
+      },
+      time_limit);
+  if (!result.succeeded) {
+    throw Error("Graphviz could not draw the {} ({}); try --format=html, or draw less with --focus", format,
+                result.bytes);
+  }
+  return std::move(result.bytes);
+}
+
+}  // namespace rabbitmq_graph
