@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "rabbitmq_graph/analysis/graph.hpp"
+
+namespace rabbitmq_graph {
+
+/// A message's routing key, or a topic pattern for all the keys that it might have.
+struct Key {
+  std::string text;
+  bool is_pattern = false;
+  auto operator<=>(const Key&) const = default;
+
+  static Key any() { return {"#", true}; }
+};
+
+/// From the surest to the least sure.
+enum class Certainty {
+  certain,
+  one_of,  ///< The exchange picks one of its bindings.
+  unknown,
+};
+
+/// One move of a message.
+struct Step {
+  const Connection* connection = nullptr;  ///< Null for the default exchange's implicit binding.
+  std::size_t to = 0;
+  Certainty certainty = Certainty::certain;
+  Key key;  ///< On arrival.
+};
+
+/// Where a message is, and with what key.
+using Position = std::pair<std::size_t, Key>;
+
+/// Moves a message as a broker would, one step at a time.
+class Router {
+ public:
+  /// Without `headers`, a message may have any.
+  explicit Router(const Graph& graph, std::optional<Arguments> headers = std::nullopt);
+
+  /// Every way on from a vertex, dead-lettering included. An application ends a message's way.
+  std::vector<Step> steps(std::size_t vertex, const Key& key);
+
+  std::vector<Step> through_default_exchange(const std::string& vhost, const Key& key) const;
+
+  /// The keys with which messages pass a binding.
+  Key keys_of(const Connection& binding) const;
+
+ private:
+  /// An exchange's connections. Each direct or topic binding is filed under a word that a key must have.
+  struct Index {
+    std::unordered_map<std::string_view, std::vector<std::size_t>> by_word;
+    std::vector<std::size_t> others;
+  };
+
+  const Index& index_of(std::size_t exchange);
+  std::vector<std::size_t> candidates(std::size_t exchange, const Key& key);
+  std::optional<Step> pass(const Connection& connection, const std::string& bound_key,
+                           const Arguments& arguments, const Key& key) const;
+  std::vector<Step> leave_exchange(std::size_t exchange, const Key& key);
+
+  const Graph* graph_;
+  std::optional<Arguments> headers_;
+  std::vector<std::string> copied_keys_;
+  std::unordered_map<std::size_t, Index> indexes_;
+};
+
+/// The type by which a vertex routes; empty if it is no exchange, or the source does not say.
+std::string_view routing_type(const Vertex& vertex);
+
+/// Whether a message that comes here has arrived: it is neither an exchange nor known to be missing.
+bool is_destination(const Vertex& vertex);
+
+/// Whether every binding of a vhost is listed, those of exclusive queues aside.
+class BindingKnowledge {
+ public:
+  explicit BindingKnowledge(const Topology& topology);
+  bool is_complete(const std::string& vhost) const;
+
+ private:
+  const Topology* topology_;
+  std::vector<std::string> with_down_queue_;
+};
+
+}  // namespace rabbitmq_graph

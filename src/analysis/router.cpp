@@ -1,0 +1,211 @@
+#include "rabbitmq_graph/analysis/router.hpp"
+
+#include <algorithm>
+
+#include "rabbitmq_graph/analysis/headers.hpp"
+#include "rabbitmq_graph/model/routing_key.hpp"
+#include "rabbitmq_graph/model/settings.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+bool picks_one_binding(std::string_view type) {
+  return type == "x-consistent-hash" || type == "x-modulus-hash" || type == "x-random" ||
+         type == "x-local-random";
+}
+
+Key bound_keys(std::string_view type, const std::string& key) {
+  if (type == "direct") return {key};
+  if (type == "topic") return {key, has_wildcard(key)};
+  return Key::any();
+}
+
+/// The text before a pattern's first wildcard character, less the dot that `#` may swallow.
+std::string_view fixed_start(const Key& key) {
+  const std::string_view text = key.text;
+  const std::size_t wildcard = key.is_pattern ? text.find_first_of("*#") : std::string_view::npos;
+  return wildcard == std::string_view::npos ? text : text.substr(0, wildcard == 0 ? 0 : wildcard - 1);
+}
+
+bool overlap(const Key& a, const Key& b) {
+  if (!a.is_pattern && !b.is_pattern) return a.text == b.text;
+  if (!fixed_start(a).starts_with(fixed_start(b)) && !fixed_start(b).starts_with(fixed_start(a)))
+    return false;
+  if (a.is_pattern && b.is_pattern) return topics_overlap(a.text, b.text);
+  return a.is_pattern ? topic_matches(a.text, b.text) : topic_matches(b.text, a.text);
+}
+
+/// The words by which bindings are filed and looked up. A direct exchange's key is one word.
+std::vector<std::string_view> index_words(std::string_view type, std::string_view key) {
+  if (type == "direct") return {key};
+  if (type != "topic") return {};
+  auto words = topic_words(key);
+  std::erase_if(words, [](std::string_view word) { return word == "*" || word == "#"; });
+  return words;
+}
+
+/// A step that no binding decides. The topology does not hold the conditions of a federation link, a
+/// forwarding rule or a selector, nor what a module does.
+Step follow(const Connection& connection, const Key& key) {
+  const bool sure = connection.kind == ConnectionKind::dead_letter ||
+                    connection.kind == ConnectionKind::shovel || connection.kind == ConnectionKind::mirror ||
+                    (connection.kind == ConnectionKind::consumes && connection.label.empty());
+  return {&connection, connection.to, sure ? Certainty::certain : Certainty::unknown,
+          connection.routing_key ? Key{*connection.routing_key} : key};
+}
+
+}  // namespace
+
+Router::Router(const Graph& graph, std::optional<Arguments> headers)
+    : graph_(&graph), headers_(std::move(headers)) {
+  if (headers_) copied_keys_ = copied_keys(*headers_);
+}
+
+std::vector<Step> Router::steps(std::size_t vertex, const Key& key) {
+  const Vertex& here = graph_->vertices()[vertex];
+  if (here.presence == Presence::missing || here.ref.kind == Kind::application) return {};
+  if (here.ref.kind == Kind::exchange) {
+    const bool is_default =
+        here.ref.name.empty() && graph_->topology().knows(Aspect::exchanges, here.ref.vhost);
+    return is_default ? through_default_exchange(here.ref.vhost, key) : leave_exchange(vertex, key);
+  }
+  std::vector<Step> result;
+  for (const std::size_t index : graph_->outgoing(vertex)) {
+    result.push_back(follow(graph_->connections()[index], key));
+  }
+  return result;
+}
+
+std::vector<Step> Router::through_default_exchange(const std::string& vhost, const Key& key) const {
+  std::vector<Step> result;
+  const auto add = [&](const std::string& name, Certainty certainty, const Key& carried) {
+    if (const auto queue = graph_->find({Kind::queue, vhost, name})) {
+      result.push_back({nullptr, *queue, certainty, carried});
+    }
+  };
+  if (key.is_pattern) {
+    for (const Queue& queue : graph_->topology().queues) {
+      const Key name{queue.name};
+      if (queue.vhost == vhost && overlap(key, name)) add(queue.name, Certainty::unknown, name);
+    }
+  } else {
+    add(key.text, Certainty::certain, key);
+  }
+  for (const std::string& copy : copied_keys_) add(copy, Certainty::certain, key);
+  return result;
+}
+
+Key Router::keys_of(const Connection& binding) const {
+  return bound_keys(routing_type(graph_->vertices()[binding.from]), binding.binding->routing_key);
+}
+
+const Router::Index& Router::index_of(std::size_t exchange) {
+  const auto [entry, is_new] = indexes_.try_emplace(exchange);
+  Index& index = entry->second;
+  if (!is_new) return index;
+  const std::string_view type = routing_type(graph_->vertices()[exchange]);
+  for (const std::size_t connection : graph_->outgoing(exchange)) {
+    std::vector<std::size_t>* shortest = &index.others;
+    if (const Binding* binding = graph_->connections()[connection].binding) {
+      for (const std::string_view word : index_words(type, binding->routing_key)) {
+        auto& list = index.by_word[word];
+        if (shortest == &index.others || list.size() < shortest->size()) shortest = &list;
+      }
+    }
+    shortest->push_back(connection);
+  }
+  return index;
+}
+
+std::vector<std::size_t> Router::candidates(std::size_t exchange, const Key& key) {
+  if (key.is_pattern || !copied_keys_.empty()) {
+    const auto all = graph_->outgoing(exchange);
+    return {all.begin(), all.end()};
+  }
+  const Index& index = index_of(exchange);
+  std::vector<std::size_t> result = index.others;
+  for (const std::string_view word : index_words(routing_type(graph_->vertices()[exchange]), key.text)) {
+    const auto found = index.by_word.find(word);
+    if (found != index.by_word.end()) result.insert(result.end(), found->second.begin(), found->second.end());
+  }
+  std::sort(result.begin(), result.end());
+  result.erase(std::unique(result.begin(), result.end()), result.end());
+  return result;
+}
+
+std::optional<Step> Router::pass(const Connection& connection, const std::string& bound_key,
+                                 const Arguments& arguments, const Key& key) const {
+  const std::string_view type = routing_type(graph_->vertices()[connection.from]);
+  const auto step = [&](Certainty certainty) { return Step{&connection, connection.to, certainty, key}; };
+  if (type == "fanout") return step(Certainty::certain);
+  if (type == "headers") {
+    const auto matches = headers_ ? headers_match(arguments, *headers_) : std::nullopt;
+    if (!matches) return step(Certainty::unknown);
+    return *matches ? std::optional(step(Certainty::certain)) : std::nullopt;
+  }
+  if (type != "direct" && type != "topic") {
+    return step(picks_one_binding(type) ? Certainty::one_of : Certainty::unknown);
+  }
+  const Key bound = bound_keys(type, bound_key);
+  const auto takes_copy = [&](const std::string& copy) { return overlap(bound, Key{copy}); };
+  if (!overlap(bound, key) && std::none_of(copied_keys_.begin(), copied_keys_.end(), takes_copy)) return {};
+  if (!key.is_pattern || bound == key || bound == Key::any()) return step(Certainty::certain);
+  // Of two patterns either covers what passes both.
+  return Step{&connection, connection.to, Certainty::unknown,
+              !bound.is_pattern || key == Key::any() ? bound : key};
+}
+
+std::vector<Step> Router::leave_exchange(std::size_t exchange, const Key& key) {
+  std::vector<Step> result;
+  const Connection* alternate = nullptr;
+  bool surely_taken = false;
+  for (const std::size_t index : candidates(exchange, key)) {
+    const Connection& connection = graph_->connections()[index];
+    std::optional<Step> step;
+    if (connection.kind == ConnectionKind::alternate) {
+      alternate = &connection;
+    } else if (connection.binding != nullptr) {
+      step = pass(connection, connection.binding->routing_key, connection.binding->arguments, key);
+    } else if (connection.kind == ConnectionKind::shovel) {
+      // A shovel reads an exchange through a queue that it binds with this key.
+      const auto bound = connection.link->settings.find("src-exchange-key");
+      step = pass(connection, bound == connection.link->settings.end() ? "" : bound->second.text, {}, key);
+      if (step && connection.routing_key) step->key = {*connection.routing_key};
+    } else {
+      step = follow(connection, key);
+    }
+    if (!step) continue;
+    // A broker has no binding to a missing destination, although a file may.
+    surely_taken |=
+        step->certainty != Certainty::unknown && graph_->vertices()[step->to].presence != Presence::missing;
+    result.push_back(std::move(*step));
+  }
+  if (alternate != nullptr && !surely_taken) {
+    const auto is_unknown = [](const Step& step) { return step.certainty == Certainty::unknown; };
+    const bool perhaps_taken = std::any_of(result.begin(), result.end(), is_unknown);
+    result.push_back(
+        {alternate, alternate->to, perhaps_taken ? Certainty::unknown : Certainty::certain, key});
+  }
+  return result;
+}
+
+std::string_view routing_type(const Vertex& vertex) {
+  return vertex.exchange != nullptr ? routing_type(*vertex.exchange) : std::string_view();
+}
+
+bool is_destination(const Vertex& vertex) {
+  return vertex.ref.kind != Kind::exchange && vertex.presence != Presence::missing;
+}
+
+BindingKnowledge::BindingKnowledge(const Topology& topology) : topology_(&topology) {
+  for (const Queue& queue : topology.queues) {
+    if (queue.down) with_down_queue_.push_back(queue.vhost);
+  }
+}
+
+bool BindingKnowledge::is_complete(const std::string& vhost) const {
+  return topology_->knows(Aspect::objects, vhost) && topology_->knows(Aspect::exchanges, vhost) &&
+         !std::binary_search(with_down_queue_.begin(), with_down_queue_.end(), vhost);
+}
+
+}  // namespace rabbitmq_graph
