@@ -1,0 +1,189 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from declared import bind, dead_letter, definitions, exchange, policy, queue, source
+from product import run
+
+
+def report(*arguments):
+    done = run("check", *arguments, "--format=json", status=None)
+    assert done.returncode < 2, done.stderr
+    result = json.loads(done.stdout)
+    assert done.returncode == (1 if result["errors"] else 0)
+    return result
+
+
+def found(*arguments):
+    return [(finding["id"], finding["name"]) for finding in report(*arguments)["findings"]]
+
+
+def work(*keys, kind="topic", **route):
+    """A queue that gets those keys, and dead-letters to a direct exchange."""
+    return [
+        exchange("in", kind),
+        exchange("dlx", "direct"),
+        queue("work", dead_letter("dlx", **route)),
+        queue("kept"),
+        *(bind("in", "work", key) for key in keys),
+    ]
+
+
+CASES = {
+    "no dead-letter exchange": ([queue("q", dead_letter("x"))], [("missing-dead-letter-exchange", "q")]),
+    "nor by policy": (
+        [queue("q"), queue("s", {"x-queue-type": "stream"}), policy("p", "", {"dead-letter-exchange": "x"})],
+        [("missing-dead-letter-exchange", "q")],
+    ),
+    "no alternate": ([exchange("x", arguments={"alternate-exchange": "y"})], [("missing-alternate-exchange", "x")]),
+    "no ends": ([bind("x", "q", "a"), bind("x", "q", "b")], [("missing-binding-end", name) for name in "xq"]),
+    "no dead-letter queue": ([queue("q", dead_letter("", "gone"))], [("dead-letters-lost", "q")]),
+    "unbound dead-letter exchange": (work("a"), [("dead-letters-lost", "work")]),
+    "wrong key given": (work("a", key="b") + [bind("dlx", "kept", "a")], [("dead-letters-lost", "work")]),
+    "wrong key kept": (work("a.*") + [bind("dlx", "kept", "b.c")], [("dead-letters-lost", "work")]),
+    "one key lost": (work("a", "b") + [bind("dlx", "kept", "a")], [("dead-letter-key-lost", "work")]),
+    "right key given": (work("a", key="b") + [bind("dlx", "kept", "b")], []),
+    "right key kept": (work("a.*") + [bind("dlx", "kept", "a.c")], []),
+    "any key kept": (work("", kind="fanout") + [bind("dlx", "kept", "z")], []),
+    "the queue's name kept": (work()[1:] + [bind("dlx", "kept", "work")], []),
+    "saved by an alternate": (
+        [exchange("dlx", "direct", {"alternate-exchange": "amq.fanout"}), *work("a"), bind("amq.fanout", "kept")],
+        [],
+    ),
+    "loop": ([queue("a", dead_letter("", "b")), queue("b", dead_letter("", "a"))], [("dead-letter-loop", "a")]),
+    "loop with a delay": ([queue("a", dead_letter("", "b")), queue("b", dead_letter("", "a", ttl=9))], []),
+    "loop with a delay of nothing": ([queue("a", dead_letter("", "a", ttl=0))], [("dead-letter-loop", "a")]),
+    "loop through a delayed exchange": (
+        [
+            exchange("x", "x-delayed-message", {"x-delayed-type": "fanout"}),
+            queue("a", dead_letter("x")),
+            bind("x", "a"),
+        ],
+        [],
+    ),
+    "policy that takes in the parking queue": (
+        [exchange("x"), queue("a"), queue("b"), bind("x", "b", "#"), policy("p", "", {"dead-letter-exchange": "x"})],
+        [("dead-letter-loop", "b")],
+    ),
+    "own exchange, other key": (
+        [
+            exchange("x"),
+            queue("a", dead_letter("x", "dead")),
+            queue("b"),
+            bind("x", "a", "job"),
+            bind("x", "b", "dead"),
+        ],
+        [],
+    ),
+    "dead end, named once": (
+        [exchange("x"), exchange("y"), bind("x", "y", to="exchange")],
+        [("dead-end-exchange", "y")],
+    ),
+    "ring of exchanges": (
+        [exchange("x"), exchange("y"), bind("x", "y", to="exchange"), bind("y", "x", to="exchange")],
+        [("dead-end-exchange", name) for name in "xy"],
+    ),
+    "wildcard": (
+        [queue("q"), bind("amq.direct", "q", "a.*"), bind("amq.direct", "q", "c#")],
+        [("wildcard-in-direct-key", "q")],
+    ),
+    "wildcard sent as it is": (work("a", key="#") + [bind("dlx", "kept", "#")], []),
+    "tie": (
+        [queue("a"), queue("ab"), policy("p", "a", {"max-length": 1}), policy("r", "^a", {"max-length": 2})],
+        [("policy-tie", "p")],
+    ),
+    "no tie": (
+        [queue("a"), *(policy(name, "a", {"max-length": n}, n) for name, n in [("p", 1), ("r", 2), ("s", 2)])],
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_faults_are_found_and_nothing_else(tmp_path, case):
+    parts, expected = CASES[case]
+    assert found(source(tmp_path, *parts)) == expected
+
+
+def test_text_says_what_is_wrong_and_what_to_do(tmp_path):
+    read = source(tmp_path, queue("a\x1b[2J", dead_letter("x")), queue("b", dead_letter("", "b")))
+    lines = run("check", read, status=1).stdout.splitlines()
+    assert (
+        lines[0] == "error[missing-dead-letter-exchange] queue a␛[2J dead-letters to exchange x, which does not exist"
+    )
+    assert lines[1].startswith("  Declare the exchange")
+    assert '    -[dead-letter "b"]-> queue b' in lines
+    assert lines[-1] == "1 error, 1 warning."
+
+
+@pytest.mark.parametrize("options, failures", [([], 0), (["--strict"], 1)])
+def test_warnings_fail_only_when_strict(tmp_path, options, failures):
+    output = tmp_path / "report.xml"
+    run("check", source(tmp_path, exchange('<a&"\x01')), *options, "-o", output, status=failures)
+    (suite,) = ElementTree.parse(output).getroot()
+    assert int(suite.get("tests")) == len(suite.findall("testcase")) > 1
+    assert int(suite.get("failures")) == len(suite.findall("testcase/failure")) == failures
+    assert suite.find("testcase[@classname='dead-end-exchange']").get("name").startswith('exchange <a&"␁')
+
+
+def test_a_filter_hides_findings_and_makes_none(tmp_path):
+    read = source(tmp_path, *work("a"), queue("other", dead_letter("x")))
+    assert found(read, "--include=^work$") == [("dead-letters-lost", "work")]
+    assert found(read, "--exclude=work|other") == []
+
+
+def test_notes_that_describe_a_missing_exchange(tmp_path):
+    notes = tmp_path / "notes.yaml"
+    notes.write_text("nodes: [{name: notification.text, kind: exchange}, {name: q, kind: queue}]")
+    assert found(source(tmp_path, queue("q")), f"--with={notes}") == [("missing-described-object", "notification.text")]
+
+
+def test_a_healthy_broker_is_quiet_until_a_consumer_goes_wrong(broker, vhost, channel, live):
+    parts = [
+        exchange("orders", arguments={"alternate-exchange": "strays"}),
+        exchange("strays", "fanout"),
+        exchange("retry"),
+        exchange("bin", "fanout"),
+        queue("billing", dead_letter("retry")),
+        queue("billing.later", dead_letter("orders", ttl=5000)),
+        queue("mail", dead_letter("bin")),
+        queue("history", {"x-queue-type": "stream"}),
+        *(queue(name) for name in ("unrouted", "rejects", "orders.parking-lot", "unbound")),
+        *(bind("orders", name, "order.*") for name in ("billing", "mail", "history")),
+        bind("orders", "orders.parking-lot", "gave-up"),
+        bind("retry", "billing.later", "#"),
+        bind("strays", "unrouted"),
+        bind("bin", "rejects"),
+    ]
+    broker.api("POST", "definitions", definitions(*parts, vhost=vhost))
+    for name in ("billing", "mail"):
+        channel.basic_consume(name, print, consumer_tag=name)
+    broker.wait_for_consumers(vhost, 2)
+    assert run("check", "--strict", *live).stdout == "0 errors, 0 warnings.\n"
+
+    channel.basic_cancel("billing")
+    channel.basic_consume("unbound", print)
+    channel.basic_cancel("mail")
+    broker.wait_for_consumers(vhost, 1)
+    assert found(*live) == [
+        ("unconsumed-queue", "billing"),
+        ("unconsumed-queue", "mail"),
+        ("unnamed-consumer", "unbound"),
+    ]
+
+
+def test_public_definitions_raise_only_real_faults(samples):
+    """Each of these was confirmed in its file. An exchange without bindings is plain to see, and is left out."""
+    faults = {
+        file.stem: [each for each in found(f"--read-topology={file}") if each[0] != "dead-end-exchange"]
+        for file in (samples / "definitions").glob("*.json")
+    }
+    assert {name: [each[0] for each in listed] for name, listed in faults.items() if listed} == {
+        "distriqueue-policies": ["policy-tie"],
+        "ons-census-dlx-headers": ["missing-binding-end"] * 2,
+        "qarote-three-vhosts": ["missing-dead-letter-exchange"],
+        "server-case10b-multi-vhost": ["missing-alternate-exchange"],
+        "validator-headers-alternate": ["missing-alternate-exchange"],
+        "validator-undeclared-source": ["missing-binding-end"] * 2,
+    }
