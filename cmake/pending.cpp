@@ -1,8 +1,6 @@
 // Entry points that are declared but not written yet. Each fails plainly until its real definition exists.
 #include "rabbitmq_graph/cli/command.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/layout/engines.hpp"
 #include "rabbitmq_graph/sources/activemq_discovery.hpp"
 #include "rabbitmq_graph/sources/activemq_xml.hpp"
 #include "rabbitmq_graph/sources/tap_store.hpp"
@@ -22,14 +20,9 @@ PENDING_COMMAND(check)
 PENDING_COMMAND(route)
 PENDING_COMMAND(wiki)
 PENDING_COMMAND(tap)
-PENDING(std::string render_png(const FormatInput&))
-PENDING(std::string render_svg(const FormatInput&))
-PENDING(std::string render_pdf(const FormatInput&))
-PENDING(std::string render_html(const FormatInput&))
 PENDING(Topology discover_activemq(const SourceOptions&, const ApplicationRules&))
 PENDING(void add_activemq_xml(Topology&, const Document&))
 PENDING(void add_wishbone(Topology&, const YamlDocument&, const std::string&))
 PENDING(void add_tap_store(Topology&, const std::string&, const ApplicationRules&))
-__attribute__((weak)) std::vector<std::string> layout_names() { return {"auto"}; }
 
 }  // namespace rabbitmq_graph

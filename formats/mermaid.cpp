@@ -3,7 +3,6 @@
 #include <cctype>
 #include <map>
 
-#include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
@@ -11,7 +10,8 @@
 namespace rabbitmq_graph {
 namespace {
 
-// Mermaid's defaults, which a diagram cannot raise. Past them a page shows an error in place of the picture.
+// Mermaid's defaults, which a site can raise and a diagram cannot. Past them a page shows an error in place
+// of the picture.
 constexpr std::size_t most_edges = 500;
 constexpr std::size_t most_characters = 50'000;
 
@@ -123,11 +123,13 @@ class MermaidWriter {
 
 std::string render_mermaid(const FormatInput& input) {
   std::string text = MermaidWriter(input.diagram).write();
-  if (input.diagram.edges.size() > most_edges || text.size() > most_characters) {
-    throw Error(
-        "this diagram has {} edges and {} characters, and Mermaid draws at most {} and {}; narrow it with "
-        "--focus, --vhost or --include, or use --format=svg or html",
-        input.diagram.edges.size(), text.size(), most_edges, most_characters);
+  const bool too_large = input.diagram.edges.size() > most_edges || text.size() > most_characters;
+  if (too_large && input.notice) {
+    input.notice(
+        fmt::format("GitHub and GitLab will not draw this diagram: it has {} edges and {} characters, and "
+                    "Mermaid's limits are {} and {}; "
+                    "narrow it with --focus, --vhost or --include, or use --format=svg or html",
+                    input.diagram.edges.size(), text.size(), most_edges, most_characters));
   }
   return text;
 }

@@ -46,10 +46,15 @@ def path(*names: str) -> str:
 
 
 class Broker:
-    """Use it in a `with` block. `config` is extra lines of rabbitmq.conf; `join` makes a cluster."""
+    """Use it in a `with` block. `config` adds to rabbitmq.conf, `advanced` is advanced.config; `join` clusters."""
 
     def __init__(
-        self, config: str = "", plugins: Sequence[str] = PLUGINS, prefix: str = "", join: Optional["Broker"] = None
+        self,
+        config: str = "",
+        plugins: Sequence[str] = PLUGINS,
+        prefix: str = "",
+        join: Optional["Broker"] = None,
+        advanced: str = "[].",
     ) -> None:
         self.amqp_port, self.http_port, self._distribution_port, epmd_port = free_ports(4)
         self._epmd_port: int = join._epmd_port if join else epmd_port
@@ -60,6 +65,7 @@ class Broker:
         self.amqp_url = f"amqp://guest:guest@127.0.0.1:{self.amqp_port}"
         self._config = config + (f"\nmanagement.path_prefix = {prefix}" if prefix else "")
         self._plugins = plugins
+        self._advanced = advanced
         self._processes: list["subprocess.Popen[bytes]"] = []
         self._folder = Path(tempfile.mkdtemp(prefix="rabbitmq-lab-"))
 
@@ -139,6 +145,7 @@ class Broker:
                 f"cluster_formation.classic_config.nodes.2 = {self.node}",
             ]
         (folder / "rabbitmq.conf").write_text("\n".join(lines) + "\n")
+        (folder / "advanced.config").write_text(self._advanced + "\n")
         (folder / "plugins").write_text(f"[{','.join(self._plugins)}].\n")
         prefix = os.environ.get("RABBITMQ_GRAPH_SERVER")
         server = f"{prefix}/lib/rabbitmq/sbin/rabbitmq-server" if prefix else "/usr/lib/rabbitmq/bin/rabbitmq-server"

@@ -21,6 +21,9 @@ const Option* find_option(const std::vector<Option>& options, std::string_view f
 
 [[noreturn]] void fail_unknown(const std::string& argument, const std::vector<Option>& options,
                                const std::vector<std::string>& commands) {
+  // A marker has no commands, no --help and no source.
+  const bool on_command_line = !commands.empty();
+  const std::string see_help = on_command_line ? "; see --help" : "";
   // A value may be a secret.
   if (argument.starts_with('-')) {
     const std::string flag =
@@ -28,14 +31,14 @@ const Option* find_option(const std::vector<Option>& options, std::string_view f
     std::vector<std::string> known;
     for (const auto& option : options) std::ranges::copy(flags_of(option), std::back_inserter(known));
     const std::string suggestion = flag.size() > 2 ? did_you_mean(flag, known) : "";
-    throw Error("unknown option {}{}", flag, suggestion.empty() ? "; see --help" : suggestion);
+    throw Error("unknown option {}{}", flag, suggestion.empty() ? see_help : suggestion);
   }
   const std::string advice = argument.find("://") != std::string::npos
                                  ? "; give a broker's address as --url=URL"
                              : argument.ends_with(".json") ? "; give a file as --read-topology=FILE"
                                                            : did_you_mean(argument, commands);
   throw Error("unexpected argument \"{}\"{}", without_credentials(argument),
-              advice.empty() ? "; see --help" : advice);
+              advice.empty() || !on_command_line ? see_help : advice);
 }
 
 /// CLI11 would give `--name=` the next argument for its value, and would echo a bad value that may be a
@@ -73,8 +76,8 @@ void parse(const std::vector<Option>& options, const std::vector<std::string>& a
     const bool positional = flags_of(option).empty();
     CLI::Option* added =
         option.value.empty() && !positional ? app.add_flag(option.names) : app.add_option(option.names);
-    if (positional && option.repeatable) added->expected(1, -1);
-    if (!positional) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (positional && option.repeatable) added->expected(1, -1)->allow_extra_args();
+    if (!positional || option.repeatable) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     parsed.push_back(added);
   }
   try {

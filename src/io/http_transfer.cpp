@@ -48,9 +48,11 @@ void set_tls(CURL* curl, const TransportOptions& options) {
 HttpTransfer::HttpTransfer(const HttpRequest& request, const TransportOptions& options,
                            const Credentials& credentials, CURLSH* share)
     : request_(request), timeout_seconds_(options.timeout_seconds) {
+  if (!request.url.starts_with("http://") && !request.url.starts_with("https://")) {
+    throw Error("{} must start with http:// or https://", without_credentials(request.url));
+  }
   CURL* curl = handle();
   curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "rabbitmq-graph");
   curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
   curl_easy_setopt(curl, CURLOPT_SHARE, share);

@@ -116,12 +116,25 @@ void add_route_edges(Diagram& diagram) {
   }
 }
 
+void add_passed_objects(Diagram& diagram, const Graph& graph) {
+  if (graph.topology().components.empty()) return;
+  std::set<Ref> passed;
+  for (const auto& route : diagram.routes) {
+    passed.insert({{Kind::exchange, route.vhost, route.exchange}, {Kind::queue, route.vhost, route.queue}});
+  }
+  for (const auto& node : diagram.nodes) passed.erase(node.ref);
+  for (const auto& component : graph.topology().components) {
+    if (passed.contains(component.ref)) diagram.passed.push_back(node_of(graph, *graph.find(component.ref)));
+  }
+}
+
 }  // namespace
 
 Diagram apps_view(const Graph& graph, const AppsOptions& options, const std::vector<Filter>& filters) {
   Diagram diagram = AppsBuilder(graph, options).build();
   for (const auto& filter : filters) filter_routes(diagram, filter);
   add_route_edges(diagram);
+  add_passed_objects(diagram, graph);
   return diagram;
 }
 

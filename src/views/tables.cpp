@@ -34,10 +34,10 @@ void drop_empty_columns(Table& table) {
 }
 
 void add_route_tables(const Diagram& diagram, std::vector<Table>& tables) {
+  std::set<std::string_view> vhosts;
+  for (const auto& route : diagram.routes) vhosts.insert(route.vhost);
   const auto add = [&](const char* title, const auto& belongs) {
     Table table{title, {"Publisher application", "Consumer application", "Entity", "Actions", "Queue"}};
-    std::set<std::string_view> vhosts;
-    for (const auto& route : diagram.routes) vhosts.insert(route.vhost);
     std::set<std::vector<Cell>> listed;
     for (const auto& route : diagram.routes) {
       const Node& from = diagram.nodes[route.from];
@@ -98,19 +98,21 @@ class NodeTables {
 
   /// The nodes that the other tables only name, where there is more to say.
   Table described() const {
-    Table table{"Applications and systems", {"Name", "Kind", "Details", "Description", "Message format"}};
-    for (const auto& node : diagram_.nodes) {
-      if (lives_in_vhost(node.ref.kind) && diagram_.view == View::flow) continue;
-      const bool plain = node.ref.kind == Kind::application || node.ref.kind == Kind::entity ||
-                         lives_in_vhost(node.ref.kind);
-      const Cell details = lives_in_vhost(node.ref.kind) ? Cell{} : caption_lines(node);
-      if (plain && details.empty() && node.description.empty() && node.format.empty()) continue;
+    Table table{"Descriptions", {"Name", "Kind", "Details", "Description", "Message format"}};
+    const auto add = [&](const Node& node) {
+      const bool in_broker = lives_in_vhost(node.ref.kind);
+      if (in_broker && diagram_.view == View::flow) return;
+      const bool plain = in_broker || node.ref.kind == Kind::application || node.ref.kind == Kind::entity;
+      const Cell details = in_broker ? Cell{} : caption_lines(node);
+      if (plain && details.empty() && node.description.empty() && node.format.empty()) return;
       table.rows.push_back({{shown_name(node)},
                             {std::string(name_of(node.ref.kind))},
                             details,
                             lines_of(node.description),
                             lines_of(node.format)});
-    }
+    };
+    std::ranges::for_each(diagram_.nodes, add);
+    std::ranges::for_each(diagram_.passed, add);
     return table;
   }
 
@@ -191,17 +193,17 @@ class NodeTables {
 std::vector<Table> tables_of(const Diagram& diagram) {
   const NodeTables nodes(diagram);
   std::vector<Table> tables;
+  const auto add = [&](Table table) { drop_empty_columns(tables.emplace_back(std::move(table))); };
   if (diagram.view == View::apps) {
     add_route_tables(diagram, tables);
   } else {
-    tables.push_back(nodes.exchanges());
-    tables.push_back(nodes.destinations(Kind::topic, "Topics", "Topic"));
-    tables.push_back(nodes.destinations(Kind::queue, "Queues", "Queue"));
+    add(nodes.exchanges());
+    add(nodes.destinations(Kind::topic, "Topics", "Topic"));
+    add(nodes.destinations(Kind::queue, "Queues", "Queue"));
   }
-  tables.push_back(nodes.described());
-  tables.push_back(nodes.other_connections());
+  add(nodes.described());
+  add(nodes.other_connections());
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
-  std::ranges::for_each(tables, drop_empty_columns);
   return tables;
 }
 

@@ -41,6 +41,7 @@ struct Node {
   Arguments arguments;
   Arguments policy_definition;
   std::optional<Stats> stats;
+  bool context = false;  ///< In a diff, an unchanged neighbour.
 };
 
 struct Edge {
@@ -75,6 +76,8 @@ struct Diagram {
   std::vector<Edge> edges;
   std::vector<Route> routes;       ///< Apps view only. Each is also in `edges`, as kind `route`.
   std::vector<std::string> notes;  ///< What the source could not see: a line each, to print with the diagram.
+  /// Apps view only: the exchanges and queues that routes pass through and the notes describe.
+  std::vector<Node> passed;
 };
 
 /// `queue:VHOST:NAME`, or `application:NAME` for a kind without vhosts.
