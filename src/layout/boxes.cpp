@@ -14,7 +14,7 @@
 namespace rabbitmq_graph {
 namespace {
 
-constexpr double max_line_ems = 26;
+constexpr double max_line_ems = 30;
 constexpr double min_box_width = 54;
 constexpr double continuation_indent = 12;
 constexpr double list_column_gap = 14;
@@ -68,8 +68,18 @@ class Typesetter {
     const double top = y_ + 5;
     Point at{0, top};
     double right = 0;
+    std::size_t row = 0;
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      if (i > 0 && i % rows == 0) at = {right + list_column_gap, top};
+      // A reference with many keys starts a column, where it cannot be missed.
+      const std::size_t next = std::min(i + min_list_rows, entries.size());
+      const bool leads_many = entries[i].refers_to && next == i + min_list_rows && entries.size() > rows &&
+                              std::none_of(&entries[i] + 1, entries.data() + next,
+                                           [](const Text& text) { return text.refers_to.has_value(); });
+      if (row == rows || (row > 0 && leads_many)) {
+        at = {right + list_column_gap, top};
+        row = 0;
+      }
+      ++row;
       const Text& entry = entries[i];
       double x = at.x;
       for (std::string& line : lines_of(entry.text, entry.font)) {

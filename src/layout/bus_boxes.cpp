@@ -13,6 +13,7 @@ namespace rabbitmq_graph {
 namespace {
 
 constexpr std::size_t max_mentions = 4;
+constexpr std::string_view reference_label_mark = "\u2003▹";  // Indented, under its reference.
 
 class BoxWriter {
  public:
@@ -29,9 +30,9 @@ class BoxWriter {
     const bool is_main = plan_.main_spot[spot.item] == index;
     BoxContent content{.is_hub = has_trunk(plan_, spot), .is_repeated = plan_.spot_count[spot.item] > 1};
     if (!spot.lines.empty()) {
-      for (const std::string& label : sketch_.bundles[spot.lines.front()].labels) {
+      for (const Label& label : sketch_.bundles[spot.lines.front()].labels) {
         content.details.push_back(
-            {.text = fmt::format("{} {}", label_mark, label), .colour = colour_of(spot.lines.front())});
+            {.text = fmt::format("{} {}", label_mark, label.text), .colour = label.colour});
       }
     }
     if (is_main) {
@@ -44,13 +45,9 @@ class BoxWriter {
   }
 
  private:
-  std::string_view colour_of(std::size_t bundle) const {
-    return text_colour(style_of(sketch_.edge_of(bundle)));
-  }
-
   /// Keys belong with their queue, and the rest with its sender.
   bool is_told_by_sender(std::size_t bundle) const {
-    return sketch_.edge_of(bundle).kind != ConnectionKind::binding ||
+    return sketch_.bundles[bundle].kind != ConnectionKind::binding ||
            sketch_.node_of(sketch_.bundles[bundle].to).ref.kind != Kind::queue;
   }
 
@@ -72,7 +69,7 @@ class BoxWriter {
     const std::size_t far = outgoing ? bundle.to : bundle.from;
     return {.text = fmt::format("{} {}", outgoing ? outgoing_mark : incoming_mark,
                                 name_for(far, outgoing ? bundle.from : bundle.to)),
-            .colour = colour_of(index),
+            .colour = text_colour(bundle.style),
             .refers_to = sketch_.items[far].nodes.front(),
             .edges = bundle.edges};
   }
@@ -108,12 +105,13 @@ class BoxWriter {
 
   void spell_out(std::size_t bundle, bool outgoing, std::vector<Text>& details) const {
     Text text = reference(bundle, outgoing);
-    const std::vector<std::string>& labels = sketch_.bundles[bundle].labels;
-    if (labels.size() == 1) text.text += fmt::format(" ({})", labels.front());
+    const std::vector<Label>& labels = sketch_.bundles[bundle].labels;
+    if (labels.size() == 1) text.text += fmt::format(" ({})", labels.front().text);
     details.push_back(std::move(text));
     if (labels.size() == 1) return;
-    for (const std::string& label : labels) {
-      details.push_back({.text = fmt::format("\u2003{} {}", label_mark, label), .colour = colour_of(bundle)});
+    for (const Label& label : labels) {
+      details.push_back(
+          {.text = fmt::format("{} {}", reference_label_mark, label.text), .colour = label.colour});
     }
   }
 

@@ -29,9 +29,11 @@ struct Port {
 struct Block {
   Scene scene;
   std::vector<Port> ports;
+  std::size_t depth = 1;  ///< The boxes in its longest chain.
 
   void place(Block other, Point at) {
     for (const Port& port : other.ports) ports.push_back({port.at + at, port.bundle});
+    depth = std::max(depth, other.depth);
     scene.place(std::move(other.scene), at);
   }
 
@@ -92,7 +94,7 @@ class Builder {
   }
 
   Wire wire(Path path, std::size_t bundle) const {
-    return {std::move(path), style_of(sketch_.edge_of(bundle)), sketch_.bundles[bundle].edges};
+    return {std::move(path), sketch_.bundles[bundle].style, sketch_.bundles[bundle].edges};
   }
 
   Block single(std::size_t index) {
@@ -155,6 +157,7 @@ class Builder {
                    receivers.ports[i].at + receivers_at);
       }
     }
+    block.depth = receivers.depth + 1;
     block.scene.place(std::move(receivers.scene), receivers_at);
     return block;
   }
@@ -195,7 +198,7 @@ class Builder {
     Scene scene = with_feeders(root, single(root)).scene;
     const Rect hub = scene.boxes.front().rect;
     // Longer chains go last, where they widen fewer columns.
-    const auto length = [](const Block& block) { return std::floor(block.scene.width / 260); };
+    const auto length = [](const Block& block) { return std::max<std::size_t>(2, block.depth); };
     std::stable_sort(blocks.begin(), blocks.end(),
                      [&](const auto& a, const auto& b) { return length(a) < length(b); });
     std::vector<Size> sizes;

@@ -46,7 +46,7 @@ class Planner {
 
   /// The way that messages take when something goes wrong.
   bool is_detour(std::size_t bundle) const {
-    const ConnectionKind way = sketch_.edge_of(bundle).kind;
+    const ConnectionKind way = sketch_.bundles[bundle].kind;
     return way == ConnectionKind::dead_letter || way == ConnectionKind::alternate;
   }
 
@@ -198,7 +198,7 @@ class Planner {
     }
   }
 
-  using Ending = std::tuple<std::size_t, ConnectionKind, bool, Change, std::vector<std::string>>;
+  using Ending = std::tuple<std::size_t, ConnectionKind, std::vector<Label>>;
 
   /// What a spot leads to; empty unless that is nothing but copies.
   std::vector<Ending> endings_of(const Spot& spot) const {
@@ -206,8 +206,7 @@ class Planner {
     for (const std::size_t child : spot.children) {
       const std::size_t line = plan_.spots[child].lines.front();
       if (!leads_to_copy(line)) return {};
-      const Edge& edge = sketch_.edge_of(line);
-      endings.emplace_back(to(line), edge.kind, edge.dangling, edge.change, sketch_.bundles[line].labels);
+      endings.emplace_back(to(line), sketch_.bundles[line].kind, sketch_.bundles[line].labels);
     }
     return endings;
   }

@@ -1,28 +1,21 @@
 #include "rabbitmq_graph/layout/engine_layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <iterator>
 #include <map>
 #include <numeric>
 #include <utility>
 
-#include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/boxes.hpp"
-#include "rabbitmq_graph/layout/child_process.hpp"
-#include "rabbitmq_graph/layout/graphviz.hpp"
 #include "rabbitmq_graph/layout/packing.hpp"
+#include "rabbitmq_graph/layout/placement.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
-#include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 constexpr double label_width = 220;
-constexpr double points_per_inch = 72;
+constexpr Size label_margin{8, 2};
 
 /// Items that Graphviz places in one run.
 struct Island {
@@ -65,192 +58,89 @@ std::vector<Island> islands_of(const Sketch& sketch) {
   return islands;
 }
 
-std::vector<std::string> label_lines(const Bundle& bundle) {
-  std::vector<std::string> lines;
-  for (const std::string& label : bundle.labels) {
-    for (std::string& line : wrap(label, detail_font, label_width)) lines.push_back(std::move(line));
+/// Centred on x = 0.
+Scene label_of(const Bundle& bundle) {
+  Scene scene;
+  for (const Label& label : bundle.labels) {
+    scene.write(wrap(label.text, detail_font, label_width),
+                {.centred = true, .colour = label.colour, .edges = bundle.edges}, {0, scene.height});
   }
-  return lines;
+  return scene;
 }
 
-/// Graphviz only reserves the room for a label; the text is ours to write.
-void set_label(void* object, const std::vector<std::string>& lines, double font_size) {
-  std::string label;
-  for (const std::string& line : lines) label += graphviz_text(line) + " \\n";
-  Graphviz::set(object, "label", label);
-  Graphviz::set(object, "fontsize", fmt::to_string(font_size));
+std::size_t position_in(const std::vector<std::size_t>& sorted, std::size_t value) {
+  return static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), value) - sorted.begin());
 }
 
-/// What a run of Graphviz sends back: groups of points, from the top left corner. In order: the size; two
-/// corners for each cluster; a centre for each item; for each bundle its label's centre, then its curve.
-class Answer {
- public:
-  explicit Answer(std::string bytes = "") : bytes_(std::move(bytes)) {}
-
-  void put(const std::vector<Point>& points) {
-    const std::size_t count = points.size();
-    bytes_.append(reinterpret_cast<const char*>(&count), sizeof count);
-    bytes_.append(reinterpret_cast<const char*>(points.data()), count * sizeof(Point));
+Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<Box>& boxes) {
+  Puzzle puzzle;
+  std::map<std::string_view, std::size_t> frames;
+  for (const std::string& vhost : island.clusters) {
+    frames.emplace(vhost, frames.size());
+    puzzle.frame_titles.push_back(frame_title(vhost));
   }
-
-  std::vector<Point> take() {
-    std::size_t count = 0;
-    copy_next(&count, sizeof count);
-    std::vector<Point> points(count);
-    if (count > 0) copy_next(points.data(), count * sizeof(Point));
-    return points;
+  for (const std::size_t item : island.items) {
+    Puzzle::Piece& piece = puzzle.pieces.emplace_back();
+    piece.size = {boxes[item].rect.width, boxes[item].rect.height};
+    if (const auto frame = frames.find(sketch.items[item].frame); frame != frames.end())
+      piece.frame = frame->second;
   }
-
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  void copy_next(void* to, std::size_t size) {
-    std::memcpy(to, bytes_.data() + read_, size);
-    read_ += size;
+  for (const std::size_t index : island.bundles) {
+    const Bundle& bundle = sketch.bundles[index];
+    const Size half = label_of(bundle);
+    const Size label{2 * half.width + label_margin.width, half.height + label_margin.height};
+    puzzle.lines.push_back({position_in(island.items, bundle.from), position_in(island.items, bundle.to),
+                            bundle.labels.empty() ? Size{} : label});
   }
+  return puzzle;
+}
 
-  std::string bytes_;
-  std::size_t read_ = 0;
-};
-
-class EngineRun {
- public:
-  EngineRun(const Sketch& sketch, const Island& island, std::string engine, std::chrono::seconds limit)
-      : sketch_(sketch), island_(island), engine_(std::move(engine)), limit_(limit) {
-    for (const std::size_t item : island.items)
-      boxes_[item] = make_box(sketch.diagram, sketch.items[item].nodes);
+Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& boxes, Placement placement) {
+  Scene scene{{std::ceil(placement.width), std::ceil(placement.height)}, placement.frames};
+  for (std::size_t i = 0; i < island.clusters.size(); ++i) {
+    // In the middle, where fewest lines enter or leave.
+    Scene title = frame_title(island.clusters[i]);
+    const Rect& frame = placement.frames[i];
+    const Point at{frame.centre().x - title.width / 2, frame.at.y + frame_padding / 2};
+    scene.place(std::move(title), at);
   }
-
-  Scene lay_out(std::string_view direction) {
-    Scene scene;
-    if (island_.bundles.empty()) {
-      scene.place(boxes_.begin()->second, {});
-      return scene;
-    }
-    ChildResult result = run_in_child([&] { return ask(direction).bytes(); }, limit_);
-    if (!result.succeeded) {
-      throw Error("Graphviz could not place the diagram with --layout={} ({}); use --layout=bus", engine_,
-                  result.bytes);
-    }
-    Answer answer(std::move(result.bytes));
-    const Point size = answer.take().front();
-    scene.width = std::ceil(size.x);
-    scene.height = std::ceil(size.y);
-    for (const std::string& vhost : island_.clusters) {
-      const std::vector<Point> corners = answer.take();
-      add_frame(scene, {corners[0], corners[1].x - corners[0].x, corners[1].y - corners[0].y}, vhost);
-    }
-    for (auto& entry : boxes_) {
-      Rect& rect = entry.second.rect;
-      const Point centre = answer.take().front();
-      rect.at = {std::round(centre.x - rect.width / 2), std::round(centre.y - rect.height / 2)};
-      scene.place(entry.second, rect.at);
-    }
-    for (const std::size_t bundle : island_.bundles) add_wire(scene, bundle, answer);
-    return scene;
+  for (std::size_t i = 0; i < island.items.size(); ++i) {
+    Box& box = boxes[island.items[i]];
+    const Point corner = placement.centres[i] - Point{box.rect.width, box.rect.height} * 0.5;
+    box.rect.at = {std::round(corner.x), std::round(corner.y)};
+    scene.place(box, box.rect.at);
   }
-
- private:
-  void add_wire(Scene& scene, std::size_t index, Answer& answer) const {
-    const Bundle& bundle = sketch_.bundles[index];
-    const EdgeStyle style = style_of(sketch_.edge_of(index));
-    const std::vector<std::string> lines = label_lines(bundle);
-    for (const Point centre : answer.take()) {
-      const double top = centre.y - static_cast<double>(lines.size()) * detail_font.line_height / 2;
-      scene.write(lines, {.centred = true, .colour = text_colour(style), .edges = bundle.edges},
-                  {centre.x, top});
-    }
-    std::vector<Point> curve = answer.take();
+  for (std::size_t i = 0; i < island.bundles.size(); ++i) {
+    const Bundle& bundle = sketch.bundles[island.bundles[i]];
+    Scene label = label_of(bundle);
+    const Point at = placement.label_centres[i] - Point{0, label.height / 2};
+    scene.place(std::move(label), at);
     // Graphviz stops at each box's rectangle, which a sloped or rounded side lies within.
-    curve.front() = touch(boxes_.at(bundle.from), curve.front());
-    curve.back() = touch(boxes_.at(bundle.to), curve.back());
-    scene.wires.push_back({{std::move(curve), true}, style, bundle.edges});
+    std::vector<Point>& curve = placement.curves[i];
+    curve.front() = touch(boxes[bundle.from], curve.front());
+    curve.back() = touch(boxes[bundle.to], curve.back());
+    scene.wires.push_back({{std::move(curve), true}, bundle.style, bundle.edges});
   }
-
-  Answer ask(std::string_view direction) const {
-    Graphviz graphviz(Graphviz::Fonts::table);
-    Agraph_t* graph = graphviz.graph();
-    Graphviz::set(graph, "rankdir", direction);
-    Graphviz::set(graph, "nodesep", "0.22");
-    Graphviz::set(graph, "ranksep", "0.42");
-    Graphviz::set(graph, "newrank", "true");  // The older ranking is what fails on clusters.
-    Graphviz::set(graph, "mclimit", "8");
-    Graphviz::set(graph, "splines", "true");
-    Graphviz::set(graph, "overlap", "false");
-    Graphviz::set(graph, "sep", "+18");
-
-    std::map<std::string, Agraph_t*> clusters;
-    for (const std::string& vhost : island_.clusters) {
-      Agraph_t* cluster = agsubg(graph, fmt::format("cluster{}", clusters.size()).data(), 1);
-      clusters[vhost] = cluster;
-      set_label(cluster, frame_title(vhost), heading_font.size * 1.25);
-      Graphviz::set(cluster, "margin", fmt::to_string(frame_padding));
-    }
-    std::map<std::size_t, Agnode_t*> nodes;
-    for (const auto& [item, box] : boxes_) {
-      const auto cluster = clusters.find(sketch_.items[item].frame);
-      Agnode_t* node =
-          agnode(cluster == clusters.end() ? graph : cluster->second, fmt::to_string(item).data(), 1);
-      nodes[item] = node;
-      Graphviz::set(node, "shape", "box");
-      Graphviz::set(node, "label", "");
-      Graphviz::set(node, "fixedsize", "true");  // With "shape", lines end at the centre when rankdir=LR.
-      Graphviz::set(node, "width", fmt::to_string(box.rect.width / points_per_inch));
-      Graphviz::set(node, "height", fmt::to_string(box.rect.height / points_per_inch));
-    }
-    std::vector<Agedge_t*> edges;
-    for (const std::size_t index : island_.bundles) {
-      const Bundle& bundle = sketch_.bundles[index];
-      edges.push_back(agedge(graph, nodes[bundle.from], nodes[bundle.to], nullptr, 1));
-      Graphviz::set(edges.back(), "arrowsize", "0.8");
-      if (!bundle.labels.empty()) set_label(edges.back(), label_lines(bundle), detail_font.size);
-    }
-    graphviz.lay_out(engine_);
-
-    const boxf bounds = GD_bb(graph);
-    const auto ours = [&](pointf point) { return Point{point.x - bounds.LL.x, bounds.UR.y - point.y}; };
-    Answer answer;
-    answer.put({ours({bounds.UR.x, bounds.LL.y})});
-    for (const std::string& vhost : island_.clusters) {
-      const boxf frame = GD_bb(clusters[vhost]);
-      answer.put({ours({frame.LL.x, frame.UR.y}), ours({frame.UR.x, frame.LL.y})});
-    }
-    for (const auto& entry : nodes) answer.put({ours(ND_coord(entry.second))});
-    for (Agedge_t* edge : edges) {
-      if (ED_spl(edge) == nullptr) throw Error("it left out a line");
-      answer.put(ED_label(edge) ? std::vector{ours(ED_label(edge)->pos)} : std::vector<Point>());
-      const bezier& spline = ED_spl(edge)->list[0];
-      std::vector<Point> curve;
-      std::transform(spline.list, spline.list + spline.size, std::back_inserter(curve), ours);
-      if (spline.eflag) curve.insert(curve.end(), {curve.back(), curve.back(), ours(spline.ep)});
-      answer.put(curve);
-    }
-    return answer;
-  }
-
-  const Sketch& sketch_;
-  const Island& island_;
-  std::string engine_;
-  std::chrono::seconds limit_;
-  std::map<std::size_t, Box> boxes_;
-};
-
-/// How much a scene must shrink to fit on a landscape screen.
-double shrinkage(const Scene& scene) { return std::max(scene.width / 1600, scene.height / 1100); }
+  return scene;
+}
 
 }  // namespace
 
 Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono::seconds limit) {
+  std::vector<Box> boxes;
+  boxes.reserve(sketch.items.size());
+  for (const Item& item : sketch.items) boxes.push_back(make_box(sketch.diagram, item.nodes));
+  const std::vector<Island> islands = islands_of(sketch);
+  std::vector<Puzzle> puzzles;
+  puzzles.reserve(islands.size());
+  for (const Island& island : islands) puzzles.push_back(puzzle_of(sketch, island, boxes));
+  std::vector<Placement> placements = place_with(engine, puzzles, limit);
+
   std::map<std::string, std::vector<Scene>> parts;
-  for (const Island& island : islands_of(sketch)) {
-    EngineRun run(sketch, island, engine, limit);
-    Scene scene = run.lay_out("LR");
-    if (engine == "dot" && shrinkage(scene) > 1) {
-      Scene downwards = run.lay_out("TB");
-      if (shrinkage(downwards) < shrinkage(scene)) scene = std::move(downwards);
-    }
-    parts[island.clusters.empty() ? sketch.items[island.items.front()].frame : ""].push_back(
-        std::move(scene));
+  for (std::size_t i = 0; i < islands.size(); ++i) {
+    const Island& island = islands[i];
+    const std::string frame = island.clusters.empty() ? sketch.items[island.items.front()].frame : "";
+    parts[frame].push_back(scene_of(sketch, island, boxes, std::move(placements[i])));
   }
   return pack_in_frames(std::move(parts));
 }

@@ -9,11 +9,12 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/png_encoder.hpp"
-#include "rabbitmq_graph/layout/typography.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
+
+constexpr int reserved_font_size = 99;
 
 // Graphviz's callbacks carry no pointer of ours.
 std::string messages;
@@ -26,11 +27,12 @@ int collect_message(char* message) {
 
 [[noreturn]] void fail() { throw Error("{}", trim(split(trim(messages), '\n').front())); }
 
+/// Stands in for Pango. Only reserved labels have a size: their text, at a font size that nothing else uses.
 /// The type that it returns differs between versions of Graphviz.
 template <typename Boolean>
 Boolean measure_text(textspan_t* span, char** /*font_path*/) {
-  const Font font{span->font->size, span->font->size * detail_font.line_height / detail_font.size};
-  span->size = {text_width(span->str, font), font.line_height};
+  span->size = {0, 0};
+  if (span->font->size == reserved_font_size) std::sscanf(span->str, "%lf %lf", &span->size.x, &span->size.y);
   span->layout = nullptr;
   span->free_layout = nullptr;
   span->yoffset_layout = 0;
@@ -58,7 +60,7 @@ GVC_t* context_with(api_t api, const char* type, void* engine, void* features) {
 
 GVC_t* context_for(Graphviz::Fonts fonts) {
   static gvtextlayout_engine_t ruler{measure_text};
-  if (fonts == Graphviz::Fonts::table) return context_with(API_textlayout, "textlayout", &ruler, nullptr);
+  if (fonts == Graphviz::Fonts::none) return context_with(API_textlayout, "textlayout", &ruler, nullptr);
   // Cairo's own PNG encoder would take nine tenths of the time.
   static gvdevice_engine_t encoder{nullptr, encode_pixels, nullptr};
   static gvdevice_features_t features{GVDEVICE_BINARY_FORMAT | GVDEVICE_DOES_TRUECOLOR, {}, {}, {72, 72}};
@@ -67,13 +69,20 @@ GVC_t* context_for(Graphviz::Fonts fonts) {
 
 }  // namespace
 
-Graphviz::Graphviz(Fonts fonts) : context_(context_for(fonts)) {
+Graphviz::Graphviz(Fonts fonts) {
+  static GVC_t* const shared_context = context_for(fonts);
+  context_ = shared_context;
   agseterrf(collect_message);
   graph_ = agopen(std::string("topology").data(), Agdirected, nullptr);
 }
 
 void Graphviz::set(void* object, std::string_view name, std::string_view value) {
   agsafeset(object, std::string(name).data(), std::string(value).data(), std::string().data());
+}
+
+void Graphviz::reserve_label(void* object, Size size) {
+  set(object, "label", fmt::format("{} {}", size.width, size.height));
+  set(object, "fontsize", std::to_string(reserved_font_size));
 }
 
 void Graphviz::lay_out(const std::string& engine) {

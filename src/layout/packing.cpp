@@ -41,14 +41,30 @@ std::size_t fill_columns(const std::vector<Size>& blocks, double width, double h
 }
 
 Scene framed(Scene content, const std::string& vhost) {
-  const double title_height = static_cast<double>(frame_title(vhost).size()) * heading_font.line_height;
   Scene scene;
-  add_frame(scene, {}, vhost);
-  scene.place(std::move(content), {frame_padding, frame_padding + title_height});
+  scene.place(frame_title(vhost), {frame_padding, frame_padding / 2});
+  scene.place(std::move(content), {frame_padding, scene.height + frame_padding / 2});
   scene.width = std::ceil(scene.width + frame_padding);
   scene.height += frame_padding;
-  scene.frames.front() = {{}, scene.width, scene.height};
+  scene.frames.push_back({{}, scene.width, scene.height});
   return scene;
+}
+
+using Parts = std::vector<Scene>::iterator;
+
+/// Puts parts into a gap, in columns, for as long as the next one fits. Returns the first that is left.
+Parts fill_gap(Scene& page, Rect gap, Parts part, Parts end) {
+  Point at = gap.at;
+  double right = at.x;
+  for (; part != end && part->height <= gap.height; ++part) {
+    if (at.y + part->height > gap.bottom()) at = {right + island_gaps.column, gap.at.y};
+    if (at.x + part->width > gap.right()) break;
+    right = std::max(right, at.x + part->width);
+    const double below = at.y + part->height + island_gaps.row;
+    page.place(std::move(*part), at);
+    at.y = below;
+  }
+  return part;
 }
 
 }  // namespace
@@ -88,7 +104,7 @@ Scene pack(std::vector<Scene> parts) {
     page.place(std::move(*part), at);
     at.x = next;
   }
-  parts.erase(parts.begin(), small);
+  parts.erase(parts.begin(), fill_gap(page, {at, width - at.x, page.height - at.y}, small, parts.end()));
   const double top = page.height > 0 ? page.height + part_gap : 0;
   const std::vector<Point> corners = in_columns({parts.begin(), parts.end()}, width, island_gaps);
   for (std::size_t i = 0; i < parts.size(); ++i) page.place(std::move(parts[i]), corners[i] + Point{0, top});
@@ -105,14 +121,11 @@ Scene pack_in_frames(std::map<std::string, std::vector<Scene>> parts) {
   return pack(std::move(blocks));
 }
 
-std::vector<std::string> frame_title(const std::string& vhost) {
-  return wrap("vhost " + visible(vhost), heading_font, 600);
-}
-
-void add_frame(Scene& scene, const Rect& rect, const std::string& vhost) {
-  scene.frames.push_back(rect);
-  scene.write(frame_title(vhost), {.font = heading_font, .colour = muted_ink},
-              rect.at + Point{frame_padding, frame_padding / 2});
+Scene frame_title(const std::string& vhost) {
+  Scene title;
+  title.write(wrap("vhost " + visible(vhost), heading_font, 600), {.font = heading_font, .colour = muted_ink},
+              {});
+  return title;
 }
 
 }  // namespace rabbitmq_graph

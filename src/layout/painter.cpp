@@ -129,9 +129,10 @@ std::string paint(const Scene& scene, Picture picture, double scale) {
   const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
   ChildResult result = run_in_child(
       [&] {
-        Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::table : Graphviz::Fonts::pango);
+        Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
         Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture).operations());
         Graphviz::set(graphviz.graph(), "pad", "0");
+        Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));
         graphviz.lay_out("nop2");
         return graphviz.render(format);

@@ -88,10 +88,12 @@ std::vector<Path> outlines_of(const Box& box) {
 }
 
 std::optional<Path> list_area_of(const Box& box) {
-  if (box.list_top == 0 || box.style.shape != "box") return std::nullopt;
-  const double inset = box.style.pen_width / 2;
-  return outline_of("box", {box.rect.at + Point{inset, box.list_top}, box.rect.width - 2 * inset,
-                            box.rect.height - box.list_top - inset});
+  if (box.list_top == 0 || (box.style.shape != "box" && box.style.shape != "oval")) return std::nullopt;
+  const double border = box.style.pen_width;
+  Path area = outline_of(box.style.shape, {box.rect.at + Point{border, border} * 0.5, box.rect.width - border,
+                                           box.rect.height - border});
+  for (Point& point : area.points) point.y = std::max(point.y, box.rect.at.y + box.list_top);
+  return area;
 }
 
 Point touch(const Box& box, Point outside) {

@@ -3,66 +3,83 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <numeric>
+#include <set>
 #include <tuple>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "rabbitmq_graph/model/text.hpp"
-#include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 constexpr std::size_t min_folded = 3;
 
-void label_bundle(Bundle& bundle, const Diagram& diagram) {
-  std::unordered_set<std::string> seen;
-  for (const std::size_t edge : bundle.edges) {
-    std::string caption = edge_caption(diagram.edges[edge]);
-    if (bundle.edges.size() == 1 || seen.insert(caption).second) bundle.labels.push_back(std::move(caption));
+std::vector<std::size_t> count_up(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+void describe_bundle(Bundle& bundle, const Diagram& diagram) {
+  const Edge& first = diagram.edges[bundle.edges.front()];
+  bundle.style = style_of(first);
+  std::set<Label> seen;
+  for (const std::size_t index : bundle.edges) {
+    const Edge& edge = diagram.edges[index];
+    if (edge.change != first.change || edge.dangling != first.dangling)
+      bundle.style = style_of(Edge{.kind = edge.kind});
+    Label label{edge_caption(edge), text_colour(style_of(edge))};
+    if (bundle.edges.size() == 1 || seen.insert(label).second) bundle.labels.push_back(std::move(label));
   }
-  if (bundle.labels.size() == 1 && bundle.labels.front().empty()) bundle.labels.clear();
-  // Among other keys, the empty one would be a blank line.
-  std::replace(bundle.labels.begin(), bundle.labels.end(), std::string(), std::string("(no key)"));
+  // Among other keys, a binding's empty one would be a blank line.
+  const bool has_text =
+      std::ranges::any_of(bundle.labels, [](const Label& label) { return !label.text.empty(); });
+  for (Label& label : bundle.labels) {
+    if (label.text.empty() && has_text && bundle.kind == ConnectionKind::binding) label.text = "(no key)";
+  }
+  std::erase_if(bundle.labels, [](const Label& label) { return label.text.empty(); });
 }
 
 /// `leader` gives for each node the first node of its item.
-Sketch sketch_of(const Diagram& diagram, const std::vector<std::size_t>& leader) {
-  Sketch sketch{diagram};
+std::vector<Item> items_of(const Diagram& diagram, const std::vector<std::size_t>& leader) {
   const bool framed = diagram.view == View::flow && vhosts_of(diagram).size() > 1;
-  const auto frames = framed ? frame_of_nodes(diagram) : std::vector<std::string>(diagram.nodes.size());
-  std::vector<std::size_t> item_of(diagram.nodes.size());
+  auto frames = framed ? frame_of_nodes(diagram) : std::vector<std::string>(diagram.nodes.size());
+  std::vector<Item> items(diagram.nodes.size());
   for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
-    item_of[node] = leader[node] == node ? sketch.items.size() : item_of[leader[node]];
-    if (leader[node] == node) sketch.items.push_back({.frame = frames[node]});
-    sketch.items[item_of[node]].nodes.push_back(node);
+    items[node].frame = std::move(frames[node]);
+    items[leader[node]].nodes.push_back(node);
   }
-
-  std::map<std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>, std::size_t> bundle_of;
-  for (std::size_t index = 0; index < diagram.edges.size(); ++index) {
-    const Edge& edge = diagram.edges[index];
-    const std::size_t from = item_of[edge.from];
-    const std::size_t to = item_of[edge.to];
-    const auto [found, is_new] =
-        bundle_of.try_emplace({from, to, edge.kind, edge.dangling, edge.change}, sketch.bundles.size());
-    if (is_new) {
-      sketch.bundles.push_back({from, to});
-      sketch.items[from].out.push_back(found->second);
-      sketch.items[to].in.push_back(found->second);
-    }
-    sketch.bundles[found->second].edges.push_back(index);
-  }
-  for (Bundle& bundle : sketch.bundles) label_bundle(bundle, diagram);
-  return sketch;
+  std::erase_if(items, [](const Item& item) { return item.nodes.empty(); });
+  return items;
 }
 
-std::vector<std::size_t> each_alone(const Diagram& diagram) {
-  std::vector<std::size_t> leader(diagram.nodes.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  return leader;
+Sketch sketch_of(const Diagram& diagram, std::vector<Item> items, bool line_for_each_look) {
+  Sketch sketch{diagram, std::move(items)};
+  std::vector<std::size_t> item_of(diagram.nodes.size());
+  for (std::size_t item = 0; item < sketch.items.size(); ++item) {
+    for (const std::size_t node : sketch.items[item].nodes) item_of[node] = item;
+  }
+  const auto line_of = [&](std::size_t index) {
+    const Edge& edge = diagram.edges[index];
+    return std::tuple(item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
+                      line_for_each_look ? edge.change : Change::none);
+  };
+  std::vector<std::size_t> edges = count_up(diagram.edges.size());
+  std::stable_sort(edges.begin(), edges.end(),
+                   [&](std::size_t a, std::size_t b) { return line_of(a) < line_of(b); });
+  for (const std::size_t index : edges) {
+    if (sketch.bundles.empty() || line_of(index) != line_of(sketch.bundles.back().edges.front())) {
+      const Edge& edge = diagram.edges[index];
+      sketch.items[item_of[edge.from]].out.push_back(sketch.bundles.size());
+      sketch.items[item_of[edge.to]].in.push_back(sketch.bundles.size());
+      sketch.bundles.push_back({item_of[edge.from], item_of[edge.to], edge.kind});
+    }
+    sketch.bundles.back().edges.push_back(index);
+  }
+  for (Bundle& bundle : sketch.bundles) describe_bundle(bundle, diagram);
+  return sketch;
 }
 
 /// Equal for nodes that look the same, but for their names, and have the same connections.
@@ -112,7 +129,9 @@ std::string name_stem(const std::string& name) {
   return stem;
 }
 
-Sketch plain_sketch(const Diagram& diagram) { return sketch_of(diagram, each_alone(diagram)); }
+Sketch plain_sketch(const Diagram& diagram) {
+  return sketch_of(diagram, items_of(diagram, count_up(diagram.nodes.size())), true);
+}
 
 Sketch folded_sketch(const Diagram& diagram) {
   std::vector<bool> is_queue;
@@ -123,10 +142,14 @@ Sketch folded_sketch(const Diagram& diagram) {
   }
   // Each queue has an unnamed consumer of its own. These do not tell queues apart, and fold when they do.
   const auto any_unnamed = [&](std::size_t node) { return is_unnamed[node] ? diagram.nodes.size() : node; };
-  std::vector<std::size_t> leader = each_alone(diagram);
+  std::vector<std::size_t> leader = count_up(diagram.nodes.size());
   fold_equal(signatures(diagram, is_queue, any_unnamed), leader);
   fold_equal(signatures(diagram, is_unnamed, [&](std::size_t node) { return leader[node]; }), leader);
-  return sketch_of(diagram, leader);
+  std::vector<Item> items = items_of(diagram, leader);
+  std::stable_sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
+    return diagram.nodes[a.nodes.front()].ref.name < diagram.nodes[b.nodes.front()].ref.name;
+  });
+  return sketch_of(diagram, std::move(items), false);
 }
 
 }  // namespace rabbitmq_graph

@@ -5,13 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "rabbitmq_graph/layout/scene.hpp"
+
 namespace rabbitmq_graph {
 
-/// One graph in the Graphviz library. Use it only inside `run_in_child`: it frees nothing.
+/// One graph in the Graphviz library. Use it only inside `run_in_child`: it frees nothing, and all graphs
+/// of a process get the fonts of its first.
 class Graphviz {
  public:
   enum class Fonts {
-    table,  ///< Text is measured by `text_width`, and no font is loaded.
+    none,   ///< No font is loaded, which is quicker; all that a layout or SVG needs.
     pango,  ///< Needed for PNG and PDF.
   };
 
@@ -21,6 +24,9 @@ class Graphviz {
 
   /// Sets an attribute of a graph, node or edge.
   static void set(void* object, std::string_view name, std::string_view value);
+
+  /// Gives a graph or an edge a label of that size, for a layout to leave room for. Needs `Fonts::none`.
+  static void reserve_label(void* object, Size size);
 
   /// These throw Error with Graphviz's own message.
   void lay_out(const std::string& engine);

@@ -34,7 +34,6 @@ Scene pack_in_frames(std::map<std::string, std::vector<Scene>> parts);
 
 /// The room between a frame and what is in it, and the title that it carries.
 inline constexpr double frame_padding = 16;
-std::vector<std::string> frame_title(const std::string& vhost);
-void add_frame(Scene& scene, const Rect& rect, const std::string& vhost);
+Scene frame_title(const std::string& vhost);
 
 }  // namespace rabbitmq_graph

@@ -21,7 +21,7 @@ Padding padding_of(std::string_view shape);
 /// The closed paths to fill and stroke, back to front. A folded box is a stack of sheets.
 std::vector<Path> outlines_of(const Box& box);
 
-/// The part of a rectangular box that is paler, to set its list off from its name.
+/// The part of a box with upright sides that is paler, to set its list off from its name.
 std::optional<Path> list_area_of(const Box& box);
 
 /// Where a line from `outside` towards the centre of a box meets its shape.

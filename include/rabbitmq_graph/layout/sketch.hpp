@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/views/diagram.hpp"
+#include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {
 
@@ -16,12 +16,20 @@ struct Item {
   std::vector<std::size_t> out;
 };
 
-/// What gets one line: all connections of one kind and look between two items.
+struct Label {
+  std::string text;
+  std::string_view colour;
+  auto operator<=>(const Label&) const = default;
+};
+
+/// What gets one line: connections of one kind between two items.
 struct Bundle {
   std::size_t from = 0;  ///< Index into `items`.
   std::size_t to = 0;
+  ConnectionKind kind = ConnectionKind::binding;
+  EdgeStyle style;  ///< That of its edges, or the plain one of their kind if they differ.
   std::vector<std::size_t> edges;
-  std::vector<std::string> labels;  ///< Each different caption, once.
+  std::vector<Label> labels;  ///< Each different caption, once.
 };
 
 /// A Diagram with what is alike put together. Every node is in one item, and every edge in one bundle.
@@ -31,13 +39,13 @@ struct Sketch {
   std::vector<Bundle> bundles;
 
   const Node& node_of(std::size_t item) const { return diagram.nodes[items[item].nodes.front()]; }
-  const Edge& edge_of(std::size_t bundle) const { return diagram.edges[bundles[bundle].edges.front()]; }
 };
 
-/// An item for each node.
+/// An item for each node, and a bundle for each look of line.
 Sketch plain_sketch(const Diagram& diagram);
 
-/// Three or more queues with the same settings and connections are one item.
+/// Three or more queues with the same captions and connections are one item. Items, and each item's bundles,
+/// are in the order of their names.
 Sketch folded_sketch(const Diagram& diagram);
 
 /// A name without its digits, which is what the members of a numbered family share.

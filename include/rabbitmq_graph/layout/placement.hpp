@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/layout/scene.hpp"
+
+namespace rabbitmq_graph {
+
+/// A graph for a Graphviz engine to place. It holds only sizes, so no name reaches the engine.
+struct Puzzle {
+  struct Piece {
+    Size size;
+    std::optional<std::size_t> frame;  ///< Index into `frame_titles`.
+  };
+  struct Line {
+    std::size_t from = 0;  ///< Index into `pieces`.
+    std::size_t to = 0;
+    Size label;
+  };
+  std::vector<Size> frame_titles;
+  std::vector<Piece> pieces;
+  std::vector<Line> lines;
+};
+
+/// A puzzle's solution, in its order, from the top left corner.
+struct Placement : Size {
+  std::vector<Rect> frames;
+  std::vector<Point> centres;
+  std::vector<Point> label_centres;
+  std::vector<std::vector<Point>> curves;  ///< Béziers, each to the tip of its arrow.
+};
+
+/// Solves them all in one child process. Throws Error if the engine fails or takes longer than `limit`.
+std::vector<Placement> place_with(const std::string& engine, const std::vector<Puzzle>& puzzles,
+                                  std::chrono::seconds limit);
+
+}  // namespace rabbitmq_graph

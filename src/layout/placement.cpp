@@ -1,0 +1,207 @@
+#include "rabbitmq_graph/layout/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <iterator>
+#include <numeric>
+#include <random>
+#include <utility>
+
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/layout/child_process.hpp"
+#include "rabbitmq_graph/layout/graphviz.hpp"
+#include "rabbitmq_graph/layout/packing.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+constexpr double points_per_inch = 72;
+constexpr std::size_t min_pieces_to_retry = 16;
+constexpr std::size_t max_lines_to_retry = 100;
+constexpr unsigned retries = 6;
+
+/// Seed 0 is the order as given. The standard fixes this generator's numbers, but not `std::shuffle`'s.
+std::vector<std::size_t> order_of(std::size_t count, unsigned seed) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::mt19937 random(seed);
+  for (std::size_t i = 1; seed != 0 && i < count; ++i) std::swap(order[i], order[random() % (i + 1)]);
+  return order;
+}
+
+struct Objects {
+  std::vector<Agraph_t*> clusters;
+  std::vector<Agnode_t*> nodes;
+  std::vector<Agedge_t*> edges;
+};
+
+Objects add_puzzle(Agraph_t* graph, const Puzzle& puzzle, unsigned seed) {
+  Objects objects{{}, std::vector<Agnode_t*>(puzzle.pieces.size())};
+  for (const Size title : puzzle.frame_titles) {
+    Agraph_t* cluster = agsubg(graph, fmt::format("cluster{}", objects.clusters.size()).data(), 1);
+    objects.clusters.push_back(cluster);
+    Graphviz::reserve_label(cluster, title);
+    Graphviz::set(cluster, "margin", fmt::to_string(frame_padding));
+  }
+  for (const std::size_t index : order_of(puzzle.pieces.size(), seed)) {
+    const Puzzle::Piece& piece = puzzle.pieces[index];
+    Agnode_t* node =
+        agnode(piece.frame ? objects.clusters[*piece.frame] : graph, fmt::to_string(index).data(), 1);
+    objects.nodes[index] = node;
+    Graphviz::set(node, "shape", "box");
+    Graphviz::set(node, "label", "");
+    Graphviz::set(node, "fixedsize", "true");  // With "shape", lines end at the centre when rankdir=LR.
+    Graphviz::set(node, "width", fmt::to_string(piece.size.width / points_per_inch));
+    Graphviz::set(node, "height", fmt::to_string(piece.size.height / points_per_inch));
+  }
+  for (const Puzzle::Line& line : puzzle.lines) {
+    Agedge_t* edge = agedge(graph, objects.nodes[line.from], objects.nodes[line.to], nullptr, 1);
+    objects.edges.push_back(edge);
+    Graphviz::set(edge, "arrowsize", "0.8");
+    if (line.label.width > 0) Graphviz::reserve_label(edge, line.label);
+  }
+  return objects;
+}
+
+Placement read_placement(Agraph_t* graph, const Objects& objects) {
+  const boxf bounds = GD_bb(graph);
+  const auto point_of = [&](pointf point) { return Point{point.x - bounds.LL.x, bounds.UR.y - point.y}; };
+  Placement placement{{bounds.UR.x - bounds.LL.x, bounds.UR.y - bounds.LL.y}};
+  for (Agraph_t* cluster : objects.clusters) {
+    const boxf frame = GD_bb(cluster);
+    placement.frames.push_back(
+        {point_of({frame.LL.x, frame.UR.y}), frame.UR.x - frame.LL.x, frame.UR.y - frame.LL.y});
+  }
+  for (Agnode_t* node : objects.nodes) placement.centres.push_back(point_of(ND_coord(node)));
+  for (Agedge_t* edge : objects.edges) {
+    if (ED_spl(edge) == nullptr) throw Error("it left out a line");
+    const bezier& spline = ED_spl(edge)->list[0];
+    std::vector<Point>& curve = placement.curves.emplace_back();
+    std::transform(spline.list, spline.list + spline.size, std::back_inserter(curve), point_of);
+    const bool has_label = ED_label(edge) != nullptr && ED_label(edge)->set;
+    placement.label_centres.push_back(has_label ? point_of(ED_label(edge)->pos) : curve[curve.size() / 2]);
+    if (spline.eflag) curve.insert(curve.end(), {curve.back(), curve.back(), point_of(spline.ep)});
+  }
+  return placement;
+}
+
+Placement attempt(const std::string& engine, const Puzzle& puzzle, std::string_view direction,
+                  unsigned seed) {
+  Graphviz graphviz(Graphviz::Fonts::none);
+  Agraph_t* graph = graphviz.graph();
+  Graphviz::set(graph, "rankdir", direction);
+  Graphviz::set(graph, "nodesep", "0.22");
+  Graphviz::set(graph, "ranksep", "0.42");
+  Graphviz::set(graph, "newrank", "true");  // The older ranking is what fails on clusters.
+  Graphviz::set(graph, "splines", "true");
+  Graphviz::set(graph, "overlap", "false");
+  Graphviz::set(graph, "sep", "+18");
+  const Objects objects = add_puzzle(graph, puzzle, seed);
+  graphviz.lay_out(engine);
+  return read_placement(graph, objects);
+}
+
+/// How much it must shrink to fit on a screen.
+double shrinkage(Size size) { return std::max(size.width / 1400, size.height / 1100); }
+
+double length_of_lines(const Placement& placement) {
+  double length = 0;
+  for (const auto& curve : placement.curves) {
+    for (std::size_t i = 1; i < curve.size(); ++i) {
+      length += std::hypot(curve[i].x - curve[i - 1].x, curve[i].y - curve[i - 1].y);
+    }
+  }
+  return length;
+}
+
+/// Left to right, unless that is too large and downwards is smaller. Dot stops at the first good ordering
+/// that it finds, so other starting orders often untangle what it left.
+Placement solve(const std::string& engine, const Puzzle& puzzle) {
+  if (puzzle.lines.empty()) {
+    const Size size = puzzle.pieces.front().size;
+    return {size, {}, {{size.width / 2, size.height / 2}}};
+  }
+  std::string_view direction = "LR";
+  Placement best = attempt(engine, puzzle, direction, 0);
+  if (engine != "dot" || puzzle.lines.size() > max_lines_to_retry) return best;
+  if (shrinkage(best) > 1) {
+    Placement downwards = attempt(engine, puzzle, "TB", 0);
+    if (shrinkage(downwards) < shrinkage(best)) {
+      best = std::move(downwards);
+      direction = "TB";
+    }
+  }
+  const bool is_tree = puzzle.lines.size() < puzzle.pieces.size();
+  for (unsigned seed = 1; seed <= retries && !is_tree && puzzle.pieces.size() >= min_pieces_to_retry;
+       ++seed) {
+    Placement other = attempt(engine, puzzle, direction, seed);
+    if (length_of_lines(other) < 0.97 * length_of_lines(best)) best = std::move(other);
+  }
+  return best;
+}
+
+/// Lists of plain values, as they go from the child to us.
+struct Message {
+  std::string bytes;
+  std::size_t read = 0;
+
+  template <typename Value>
+  void put(const std::vector<Value>& values) {
+    const std::size_t count = values.size();
+    bytes.append(reinterpret_cast<const char*>(&count), sizeof count);
+    bytes.append(reinterpret_cast<const char*>(values.data()), count * sizeof(Value));
+  }
+
+  template <typename Value>
+  Value take_one() {
+    Value value;
+    std::memcpy(&value, bytes.data() + read, sizeof value);
+    read += sizeof value;
+    return value;
+  }
+
+  template <typename Value>
+  std::vector<Value> take() {
+    std::vector<Value> values(take_one<std::size_t>());
+    for (Value& value : values) value = take_one<Value>();
+    return values;
+  }
+};
+
+}  // namespace
+
+std::vector<Placement> place_with(const std::string& engine, const std::vector<Puzzle>& puzzles,
+                                  std::chrono::seconds limit) {
+  ChildResult result = run_in_child(
+      [&] {
+        Message message;
+        for (const Puzzle& puzzle : puzzles) {
+          const Placement placement = solve(engine, puzzle);
+          message.put(std::vector<Size>{placement});
+          message.put(placement.frames);
+          message.put(placement.centres);
+          message.put(placement.label_centres);
+          for (const auto& curve : placement.curves) message.put(curve);
+        }
+        return message.bytes;
+      },
+      limit);
+  if (!result.succeeded) {
+    throw Error("Graphviz could not place the diagram with --layout={} ({}); use --layout=bus", engine,
+                result.bytes);
+  }
+  Message message{std::move(result.bytes)};
+  std::vector<Placement> placements;
+  for (const Puzzle& puzzle : puzzles) {
+    Placement placement{message.take<Size>().front(), message.take<Rect>(), message.take<Point>(),
+                        message.take<Point>()};
+    for (std::size_t i = 0; i < puzzle.lines.size(); ++i) placement.curves.push_back(message.take<Point>());
+    placements.push_back(std::move(placement));
+  }
+  return placements;
+}
+
+}  // namespace rabbitmq_graph
