@@ -1,0 +1,98 @@
+"""Times pictures, whole process, against `dot` on the plain graph: a box for each object, an edge for each connection.
+
+    PYTHONPATH=scripts python3 -m lab.bench_layout [--binary FILE] [--quick]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional, Sequence
+
+from lab.shapes import generate
+
+# For each number of queues, how many times faster than dot we must be.
+TARGETS = {100: {"svg": 2, "png": 2}, 500: {"svg": 20, "png": 10}, 1000: {"svg": 100, "png": 25}}
+MAX_GROWTH = 12
+MAX_MEGABYTES = 500
+
+
+@dataclass(order=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def cost_of(command: list[str], runs: int) -> Cost:
+    """The least CPU time of some runs, user and system, with that of child processes."""
+    costs = []
+    for _ in range(runs):
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000))
+    return min(costs)
+
+
+def drawing(binary: str, folder: Path, queues: int) -> list[str]:
+    """The command that draws a typical estate, but for its format."""
+    file = generate("services", queues).save(folder / f"{queues}.json")
+    return [binary, f"--read-topology={file}", "--view=flow"]
+
+
+def plain_graph(command: list[str]) -> str:
+    drawn = json.loads(subprocess.run([*command, "--format=json"], capture_output=True, check=True).stdout)
+    lines = [f'"{node["id"]}" [label="{node["name"]}"]' for node in drawn["nodes"]]
+    lines += [f'"{edge["from"]}" -> "{edge["to"]}" [label="{edge["label"]}"]' for edge in drawn["edges"]]
+    return "digraph { rankdir=LR node [shape=box]\n" + "\n".join(lines) + "\n}\n"
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def against_dot(binary: str, folder: Path, queues: int) -> bool:
+    command = drawing(binary, folder, queues)
+    graph = folder / "plain.dot"
+    graph.write_text(plain_graph(command))
+    results = []
+    for picture, target in TARGETS[queues].items():
+        ours = cost_of([*command, f"--format={picture}"], runs=5).seconds
+        dot = cost_of(["dot", f"-T{picture}", str(graph)], runs=3 if queues <= 100 else 1).seconds
+        results.append(dot / ours >= target)
+        ratio = f"{dot / ours:.1f} times faster"
+        print(f"| {queues:,} | {picture} | {ours:.3f} | {dot:.2f} | {ratio} | {target}: {verdict(results[-1])} |")
+    return all(results)
+
+
+def growth(binary: str, folder: Path) -> bool:
+    small, large = (cost_of([*drawing(binary, folder, size), "--format=svg"], runs=5) for size in (1000, 10_000))
+    ratio = large.seconds / small.seconds
+    met = ratio <= MAX_GROWTH and large.megabytes < MAX_MEGABYTES
+    result = f"{ratio:.1f} times our time at 1,000, {large.megabytes:.0f} MB"
+    print(f"| 10,000 | svg | {large.seconds:.3f} | | {result} | {MAX_GROWTH}, {MAX_MEGABYTES} MB: {verdict(met)} |")
+    return met
+
+
+def main(arguments: Optional[Sequence[str]] = None) -> int:
+    """Prints a Markdown table, and returns 1 if a target is missed."""
+    parser = argparse.ArgumentParser(description="Time pictures against plain dot")
+    parser.add_argument("--binary", default=str(Path(__file__).parents[2] / "build" / "rabbitmq-graph"))
+    parser.add_argument("--quick", action="store_true", help="leave out the sizes at which dot takes seconds")
+    options = parser.parse_args(arguments)
+    print("| Queues | Format | Ours (CPU s) | dot (CPU s) | Result | Target |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        sizes = [min(TARGETS)] if options.quick else list(TARGETS)
+        met = [against_dot(options.binary, Path(name), queues) for queues in sizes]
+        met.append(growth(options.binary, Path(name)))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
