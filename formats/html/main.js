@@ -1,15 +1,17 @@
-// The address holds the view and the selected node; everything that changes them goes through it.
+// Joins the parts of the page, and handles its buttons and keys.
 
+import { addressWith, readAddress } from "./address.js";
 import { Camera } from "./camera.js";
 import { Detail } from "./detail.js";
 import { byId, countOf, html } from "./dom.js";
 import { within } from "./highlight.js";
 import { Model } from "./model.js";
 import { Overview } from "./overview.js";
-import { detailsOf, linkTo } from "./panel.js";
+import { detailsOf } from "./panel.js";
 import { startSearch } from "./search.js";
 
 /** @import { Highlight } from "./highlight.js" */
+/** @import { Box } from "./model.js" */
 
 /** More boxes than this in view are too small to read, and too slow as SVG. */
 const MAX_DETAILED_BOXES = 500;
@@ -59,17 +61,16 @@ function showBox(step) {
   camera.reveal(boxes[shownBox].rect);
 }
 
-/** @param {import("./model.js").Box} [clicked] The box to stay at, if the node has several. */
+/** @param {Box} [clicked] The box to stay at, if the node has several. */
 function followAddress(clicked) {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const name = viewNames.find((each) => each === address.get("view")) ?? viewNames[0];
+  const address = readAddress();
+  const name = viewNames.find((each) => each === address.view) ?? viewNames[0];
   const isNewView = name !== view?.model.data.view;
   if (isNewView) openView(name);
   const { model } = view;
-  const id = address.get("node");
-  const selected = model.data.nodes.findIndex((node) => node.id === id);
+  const selected = model.data.nodes.findIndex((node) => node.id === address.node);
   const hadFocus = panel.contains(document.activeElement);
-  selection = selected < 0 ? undefined : { ...model.trace(selected), selected };
+  selection = selected < 0 ? undefined : { ...model.trace(selected, address.depth), selected };
   panel.hidden = !selection;
   panel.replaceChildren(...(selection ? detailsOf(model, selected, selection, () => showBox(1)) : []));
   panel.scrollTop = 0;
@@ -82,26 +83,33 @@ function followAddress(clicked) {
 
 /**
  * @param {string} address
- * @param {import("./model.js").Box} [clicked]
+ * @param {Box} [clicked]
  */
 function go(address, clicked) {
   if (address !== location.hash) history.pushState(null, "", address);
   followAddress(clicked);
 }
 
+/**
+ * @param {number} [node] None clears the selection.
+ * @param {Box} [clicked]
+ */
+function select(node, clicked) {
+  const { data } = view.model;
+  go(addressWith({ view: data.view, node: node === undefined ? undefined : data.nodes[node].id }), clicked);
+}
+
 /** @param {MouseEvent} event */
 function click(event) {
   const target = event.target instanceof SVGElement ? event.target.dataset.target : undefined;
-  if (target !== undefined) return go(linkTo(view.model, Number(target)));
+  if (target !== undefined) return select(Number(target));
   const box = within(view.model.data.boxes, [...camera.placeOf(event), 0, 0]).find(({ nodes }) => nodes.length > 0);
-  go(linkTo(view.model, box?.nodes[0]), box);
+  select(box?.nodes[0], box);
 }
 
 /** @param {string} name The selected node stays selected if that view has it. */
 function switchView(name) {
-  const address = new URLSearchParams(location.hash.slice(1));
-  address.set("view", name);
-  go(`#${address}`);
+  go(addressWith({ view: name }));
 }
 
 /** @param {boolean} [dark] By default, the opposite of now. */
@@ -120,7 +128,7 @@ const keys = {
   n: () => showBox(1),
   t: () => setTheme(),
   v: () => switchView(viewNames.find((name) => name !== view.model.data.view) ?? viewNames[0]),
-  Escape: () => go(linkTo(view.model)),
+  Escape: () => select(),
   ArrowLeft: () => camera.pan(-PAN_STEP, 0),
   ArrowRight: () => camera.pan(PAN_STEP, 0),
   ArrowUp: () => camera.pan(0, -PAN_STEP),
@@ -147,7 +155,7 @@ startSearch(
     redraw();
   },
   (node) => {
-    go(linkTo(view.model, node));
+    select(node);
     panel.focus();
   },
 );

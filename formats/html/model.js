@@ -81,22 +81,24 @@ export class Model {
 
   /**
    * @param {number} start
-   * @returns {Trace} All that can send to a node or receive from it, however indirectly.
+   * @param {number} depth The most steps to follow each way.
+   * @returns {Trace} All that can send to a node or receive from it.
    */
-  trace(start) {
+  trace(start, depth) {
     /** @type {Set<number>} */
     const edges = new Set();
     const follow = (/** @type {"from" | "to"} */ end) => {
-      const reached = new Set([start]);
+      const distances = new Map([[start, 0]]);
       const passed = new Set();
-      for (const node of reached) {
+      for (const [node, distance] of distances) {
+        if (distance >= depth) break;
         for (const step of this.steps[end][node]) {
-          reached.add(step[end]);
+          if (!distances.has(step[end])) distances.set(step[end], distance + 1);
           passed.add(step.via ?? start);
           for (const edge of step.edges) edges.add(edge);
         }
       }
-      return new Set([...reached, ...passed]);
+      return new Set([...distances.keys(), ...passed]);
     };
     const [before, after] = [follow("from"), follow("to")];
     return { nodes: new Set([...before, ...after]), edges, upstream: before.size - 1, downstream: after.size - 1 };

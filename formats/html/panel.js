@@ -1,3 +1,4 @@
+import { addressWith, readAddress } from "./address.js";
 import { countOf, html } from "./dom.js";
 
 /** @import { Edge, GraphNode, Model, Trace } from "./model.js" */
@@ -14,15 +15,6 @@ const HEADINGS = {
   route: ["Receives from", "Sends to"],
   flow: ["Receives from", "Sends to"],
 };
-
-/**
- * @param {Model} model
- * @param {number} [node]
- * @returns {string} The address of a view, or of a node in it.
- */
-export function linkTo({ data }, node) {
-  return `#${new URLSearchParams({ view: data.view, ...(node === undefined ? {} : { node: data.nodes[node].id }) })}`;
-}
 
 /** @param {GraphNode} node */
 export function describe({ kind, vhost }) {
@@ -52,7 +44,7 @@ function section(heading, items, rowOf) {
  */
 function nodeLink(model, node) {
   const target = model.data.nodes[node];
-  return html("a", { href: linkTo(model, node), title: describe(target) }, [target.title]);
+  return html("a", { href: addressWith({ node: target.id }), title: describe(target) }, [target.title]);
 }
 
 /**
@@ -68,6 +60,15 @@ function connections(model, edges, farEnd) {
       ...parallel.flatMap(({ label }) => (label ? [html("small", {}, [label])] : [])),
     ]);
   });
+}
+
+function depthChoice() {
+  const choices = [1, 2, 3, Infinity].map((depth) => {
+    const text = Number.isFinite(depth) ? String(depth) : undefined;
+    const state = { href: addressWith({ depth: text }), "aria-current": String(depth === readAddress().depth) };
+    return html("a", state, [text ?? "all"]);
+  });
+  return html("p", { id: "depth" }, ["Steps to follow:", ...choices]);
 }
 
 /**
@@ -86,11 +87,12 @@ export function detailsOf(model, index, trace, showNextBox) {
   next.addEventListener("click", showNextBox);
   const reach = `${countOf(trace.upstream, "node")} upstream, ${trace.downstream.toLocaleString("en")} downstream`;
   return [
-    html("a", { class: "close", href: linkTo(model), title: "Close ( Esc )", "aria-label": "Close" }, ["✕"]),
+    html("a", { class: "close", href: addressWith({ node: undefined }), title: "Close ( Esc )", "aria-label": "Close" }, ["✕"]),
     html("h2", {}, [node.title]),
     html("small", {}, [[describe(node), ...node.captions].join(" · ")]),
     ...(node.description ? [html("p", {}, [node.description])] : []),
-    html("p", {}, [reach, "\n", html("a", { id: "permalink", href: linkTo(model, index) }, ["Link to this node"])]),
+    html("p", {}, [reach, "\n", html("a", { id: "permalink", href: addressWith({ view: model.data.view }) }, ["Link to this node"])]),
+    depthChoice(),
     ...(boxes.length > 1 ? [next] : []),
     ...lines("Name", node.name && node.name !== node.title ? [node.name] : []),
     ...lines("Message format", [node.format]),

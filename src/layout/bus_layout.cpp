@@ -84,11 +84,11 @@ class Builder {
       area += areas[i];
     }
     const double page = page_width(area);
+    const double gap = part_gap(page);
     for (auto& hub : hubs) {
       // A half, a third or a quarter of the page, less the gap, lets smaller hubs stand side by side.
       const double across = std::max(1.0, std::floor(page / page_width(areas[hub.first])));
-      scenes[hub.first] =
-          trunk(roots[hub.first], std::move(hub.second), (page + part_gap) / across - part_gap);
+      scenes[hub.first] = trunk(roots[hub.first], std::move(hub.second), (page + gap) / across - gap);
     }
     return scenes;
   }

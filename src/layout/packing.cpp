@@ -86,6 +86,8 @@ double area_of(Size block) { return (block.width + island_gaps.column) * (block.
 
 double page_width(double area) { return std::ceil(std::sqrt(area * page_aspect) * 1.15); }
 
+double part_gap(double page_width) { return std::max(44.0, std::round(page_width / 70)); }
+
 Scene pack(std::vector<Scene> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   double area = 0;
@@ -96,16 +98,17 @@ Scene pack(std::vector<Scene> parts) {
                                            [](const Scene& part) { return part.height > tall_part; });
   std::stable_sort(parts.begin(), small, [](const Scene& a, const Scene& b) { return a.height > b.height; });
 
+  const double gap = part_gap(width);
   Scene page;
   Point at;
   for (auto part = parts.begin(); part != small; ++part) {
-    if (at.x + part->width > width) at = {0, page.height + part_gap};
-    const double next = at.x + part->width + part_gap;
+    if (at.x + part->width > width) at = {0, page.height + gap};
+    const double next = at.x + part->width + gap;
     page.place(std::move(*part), at);
     at.x = next;
   }
   parts.erase(parts.begin(), fill_gap(page, {at, width - at.x, page.height - at.y}, small, parts.end()));
-  const double top = page.height > 0 ? page.height + part_gap : 0;
+  const double top = page.height > 0 ? page.height + gap : 0;
   const std::vector<Point> corners = in_columns({parts.begin(), parts.end()}, width, island_gaps);
   for (std::size_t i = 0; i < parts.size(); ++i) page.place(std::move(parts[i]), corners[i] + Point{0, top});
   return page;

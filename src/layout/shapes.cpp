@@ -63,17 +63,21 @@ Path rounded_rectangle(const Rect& rect, double radius) {
   constexpr double bulge = 0.5523;  // Makes a Bézier curve a quarter circle.
   const std::vector<Point> corners = corners_of("box", rect);
   Path path{{{rect.at.x, rect.at.y + radius}}, true};
+  const auto line_to = [&](Point end) {
+    const Point start = path.points.back();
+    const Point middle = (start + end) * 0.5;
+    if (start != end) path.points.insert(path.points.end(), {middle, middle, end});
+  };
   Point arriving{0, -radius};
   for (const Point corner : corners) {
     const Point leaving{-arriving.y, arriving.x};
     const Point start = corner - arriving;
     const Point end = corner + leaving;
-    if (start != path.points.back()) path.points.insert(path.points.end(), 3, start);
+    line_to(start);
     path.points.insert(path.points.end(), {start + arriving * bulge, end - leaving * bulge, end});
     arriving = leaving;
   }
-  const Point first = path.points.front();
-  if (first != path.points.back()) path.points.insert(path.points.end(), 3, first);
+  line_to(path.points.front());
   return path;
 }
 

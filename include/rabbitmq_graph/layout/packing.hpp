@@ -8,8 +8,6 @@
 
 namespace rabbitmq_graph {
 
-inline constexpr double part_gap = 44;
-
 struct Gaps {
   double row = 0;
   double column = 0;
@@ -25,6 +23,9 @@ double area_of(Size block);
 
 /// The width at which that area makes a landscape page.
 double page_width(double area);
+
+/// The room between the tall parts of a page, which grows with it so that they stay apart from afar.
+double part_gap(double page_width);
 
 /// Packs unconnected parts into a page: the tall ones first, then the others in their order.
 Scene pack(std::vector<Scene> parts);
