@@ -1,0 +1,39 @@
+#include "rabbitmq_graph/layout/child_process.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "catch.hpp"
+#include "rabbitmq_graph/error.hpp"
+
+using namespace rabbitmq_graph;
+using namespace std::chrono_literals;
+
+namespace {
+
+std::string failure_of(void (*job)(), std::chrono::milliseconds limit = 30s) {
+  const ChildResult result = run_in_child(
+      [&] {
+        job();
+        return std::string();
+      },
+      limit);
+  CHECK_FALSE(result.succeeded);
+  return result.bytes;
+}
+
+}  // namespace
+
+TEST_CASE("a child's result may be larger than a pipe") {
+  const ChildResult result = run_in_child([] { return std::string(1'000'000, '\0'); }, 30s);
+  CHECK(result.succeeded);
+  CHECK(result.bytes == std::string(1'000'000, '\0'));
+}
+
+TEST_CASE("a child that throws, exits, dies or hangs is a failure with a reason") {
+  CHECK(failure_of([] { throw Error("no room"); }) == "no room");
+  CHECK(failure_of([] { _exit(0); }) == "it gave up with status 0");
+  CHECK(failure_of([] { std::raise(SIGKILL); }).starts_with("it crashed"));
+  CHECK(failure_of([] { pause(); }, 50ms) == "it took more than 0.05 s");
+}
