@@ -123,7 +123,7 @@ class RuleCheck {
         const Vertex& target = graph_->vertices()[step.to];
         const bool is_remote = target.ref.kind == Kind::broker;
         if (!lives_in_vhost(target.ref.kind) && !is_remote) continue;
-        if (!seen.emplace(step.to, step.key).second) continue;
+        if (!seen.insert(router_.position(step.to, step.key)).second) continue;
         visits.push_back({std::move(step), &visits[i]});
         if (is_destination(target) && reached.insert(visits.back().step.to).second &&
             !listed_.contains(target.ref.name)) {

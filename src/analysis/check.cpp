@@ -42,7 +42,7 @@ constexpr auto builtin_checks = std::to_array<BuiltinCheck>({
     {"policy-tie", Severity::warning, tied_policies,
      "Only one policy applies, and the broker picks any. Give them different priorities, or merge them."},
     {"unnamed-consumer", Severity::warning, unnamed_consumers,
-     "Have the client set a consumer tag or a connection name, or name it under \"applications\" in the "
+     "Give the client a consumer tag, connection name or client id, or name it under \"applications\" in the "
      "notes."},
     {"unroutable-key", Severity::warning, unroutable_keys,
      "Bind a queue for these keys, set an alternate exchange, or correct the publisher."},

@@ -48,7 +48,8 @@ class Deliveries {
 
   bool may_arrive(std::size_t start, const Key& key) {
     // A pattern's own text is one of its keys, and a single key is looked up without trying every binding.
-    return (key.is_pattern && remembered({start, {key.text}})) || remembered({start, key});
+    return (key.is_pattern && remembered(router_.position(start, {key.text}))) ||
+           remembered(router_.position(start, key));
   }
 
  private:
@@ -157,6 +158,7 @@ class LoopSearch {
       if (route->routing_key) step.key = {*route->routing_key};
     }
     if (delays(*graph_, vertex)) return;
+    step.key = router_.position(step.to, step.key).second;
     const auto [depth, is_new] = depths_.try_emplace({step.to, step.key}, stack_.size());
     if (!is_new) {
       if (depth->second != off_the_stack) report(depth->second, step);
@@ -205,8 +207,7 @@ class LoopSearch {
 };
 
 /// Marks the queues to which exchanges take messages that start at these positions.
-std::vector<bool> queues_reached(const Graph& graph, std::set<Position> seen) {
-  Router router(graph);
+std::vector<bool> queues_reached(const Graph& graph, Router& router, std::set<Position> seen) {
   std::vector<bool> reached(graph.vertices().size());
   std::vector<Position> pending(seen.begin(), seen.end());
   while (!pending.empty()) {
@@ -232,16 +233,18 @@ Findings partly_lost_dead_letters(const Graph& graph) { return find_losses(graph
 Findings dead_letter_loops(const Graph& graph) { return LoopSearch(graph).run(); }
 
 std::vector<bool> waiting_rooms(const Graph& graph) {
+  Router router(graph);
   std::set<Position> rejected;
   std::set<Position> expired;
   for (const Connection& connection : graph.connections()) {
     if (connection.kind != ConnectionKind::dead_letter && connection.kind != ConnectionKind::alternate)
       continue;
     (delays(graph, graph.vertices()[connection.from]) ? expired : rejected)
-        .emplace(connection.to, connection.routing_key ? Key{*connection.routing_key} : Key::any());
+        .insert(router.position(connection.to,
+                                connection.routing_key ? Key{*connection.routing_key} : Key::any()));
   }
-  std::vector<bool> waiting = queues_reached(graph, std::move(rejected));
-  const std::vector<bool> gets_expired = queues_reached(graph, std::move(expired));
+  std::vector<bool> waiting = queues_reached(graph, router, std::move(rejected));
+  const std::vector<bool> gets_expired = queues_reached(graph, router, std::move(expired));
   // Applications also park and delay messages themselves, which only the queue's name shows.
   const Pattern parking_name(
       "(?i)(?<![a-z])(dlq|dead|dead.?letter(s|ed)?|parking(.?lot)?|parked|poison|quarantined?|errors?|failed|"

@@ -6,6 +6,7 @@
 
 #include "rabbitmq_graph/analysis/comparison.hpp"
 #include "rabbitmq_graph/analysis/faults.hpp"
+#include "rabbitmq_graph/analysis/phrases.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -31,7 +32,7 @@ bool selects_all(const Compared& side) {
 }
 
 std::vector<std::string> uncompared(const Topology& before, const Topology& after,
-                                    const std::set<std::string>& vhosts) {
+                                    std::set<std::string> vhosts) {
   constexpr auto compared = std::to_array<std::pair<Aspect, const char*>>({
       {Aspect::objects, "unlisted objects"},
       {Aspect::exchanges, "exchanges"},
@@ -42,6 +43,12 @@ std::vector<std::string> uncompared(const Topology& before, const Topology& afte
       {Aspect::forwarding, "forwarding rules"},
   });
   std::vector<std::string> names;
+  std::vector<std::string> hidden;
+  std::erase_if(vhosts, [&](const std::string& vhost) {
+    const bool is_hidden = !before.knows(Aspect::vhosts, vhost) || !after.knows(Aspect::vhosts, vhost);
+    if (is_hidden) hidden.push_back("vhost " + vhost);
+    return is_hidden;
+  });
   for (const auto& entry : compared) {
     const auto is_unseen = [&](const std::string& vhost) {
       return !before.knows(entry.first, vhost) || !after.knows(entry.first, vhost);
@@ -50,6 +57,7 @@ std::vector<std::string> uncompared(const Topology& before, const Topology& afte
   }
   if (!before.down_nodes.empty() || !after.down_nodes.empty())
     names.emplace_back("queues on a node that is down");
+  if (!hidden.empty()) names.push_back(short_list(hidden));
   return names;
 }
 

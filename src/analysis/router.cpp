@@ -20,30 +20,6 @@ Key bound_keys(std::string_view type, const std::string& key) {
   return Key::any();
 }
 
-/// The text before a pattern's first wildcard character, less the dot that `#` may swallow.
-std::string_view fixed_start(const Key& key) {
-  const std::string_view text = key.text;
-  const std::size_t wildcard = key.is_pattern ? text.find_first_of("*#") : std::string_view::npos;
-  return wildcard == std::string_view::npos ? text : text.substr(0, wildcard == 0 ? 0 : wildcard - 1);
-}
-
-bool overlap(const Key& a, const Key& b) {
-  if (!a.is_pattern && !b.is_pattern) return a.text == b.text;
-  if (!fixed_start(a).starts_with(fixed_start(b)) && !fixed_start(b).starts_with(fixed_start(a)))
-    return false;
-  if (a.is_pattern && b.is_pattern) return topics_overlap(a.text, b.text);
-  return a.is_pattern ? topic_matches(a.text, b.text) : topic_matches(b.text, a.text);
-}
-
-/// The words by which bindings are filed and looked up. A direct exchange's key is one word.
-std::vector<std::string_view> index_words(std::string_view type, std::string_view key) {
-  if (type == "direct") return {key};
-  if (type != "topic") return {};
-  auto words = topic_words(key);
-  std::erase_if(words, [](std::string_view word) { return word == "*" || word == "#"; });
-  return words;
-}
-
 /// A step that no binding decides. The topology does not hold the conditions of a federation link, a
 /// forwarding rule or a selector, nor what a module does.
 Step follow(const Connection& connection, const Key& key) {
@@ -84,9 +60,13 @@ std::vector<Step> Router::through_default_exchange(const std::string& vhost, con
     }
   };
   if (key.is_pattern) {
-    for (const Queue& queue : graph_->topology().queues) {
-      const Key name{queue.name};
-      if (queue.vhost == vhost && overlap(key, name)) add(queue.name, Certainty::unknown, name);
+    const auto& queues = graph_->topology().queues;
+    const std::string_view start = fixed_start(key.text, true);
+    auto queue = std::partition_point(queues.begin(), queues.end(), [&](const Queue& each) {
+      return each.vhost < vhost || (each.vhost == vhost && each.name < start);
+    });
+    for (; queue != queues.end() && queue->vhost == vhost && queue->name.starts_with(start); ++queue) {
+      if (topic_matches(key.text, queue->name)) add(queue->name, Certainty::unknown, {queue->name});
     }
   } else {
     add(key.text, Certainty::certain, key);
@@ -104,30 +84,39 @@ const Router::Index& Router::index_of(std::size_t exchange) {
   Index& index = entry->second;
   if (!is_new) return index;
   const std::string_view type = routing_type(graph_->vertices()[exchange]);
-  for (const std::size_t connection : graph_->outgoing(exchange)) {
-    std::vector<std::size_t>* shortest = &index.others;
-    if (const Binding* binding = graph_->connections()[connection].binding) {
-      for (const std::string_view word : index_words(type, binding->routing_key)) {
-        auto& list = index.by_word[word];
-        if (shortest == &index.others || list.size() < shortest->size()) shortest = &list;
-      }
+  index.key_matters = type.empty() || type == "direct" || type == "topic";
+  const auto keeps_key = [&](std::size_t onward) {
+    const Connection& connection = graph_->connections()[onward];
+    return !connection.routing_key && lives_in_vhost(graph_->vertices()[connection.to].ref.kind);
+  };
+  for (const std::size_t number : graph_->outgoing(exchange)) {
+    const Connection& connection = graph_->connections()[number];
+    if (connection.binding != nullptr && (type == "direct" || type == "topic")) {
+      index.by_key.add(number, connection.binding->routing_key, keys_of(connection).is_pattern);
+      continue;
     }
-    shortest->push_back(connection);
+    index.others.push_back(number);
+    const auto onward = graph_->outgoing(connection.to);
+    index.key_matters = index.key_matters || graph_->vertices()[connection.to].ref.kind == Kind::exchange ||
+                        std::any_of(onward.begin(), onward.end(), keeps_key);
   }
   return index;
 }
 
+Position Router::position(std::size_t vertex, const Key& key) {
+  const bool is_exchange = graph_->vertices()[vertex].ref.kind == Kind::exchange;
+  return {vertex, is_exchange && !index_of(vertex).key_matters ? Key::any() : key};
+}
+
 std::vector<std::size_t> Router::candidates(std::size_t exchange, const Key& key) {
-  if (key.is_pattern || !copied_keys_.empty()) {
-    const auto all = graph_->outgoing(exchange);
-    return {all.begin(), all.end()};
-  }
   const Index& index = index_of(exchange);
   std::vector<std::size_t> result = index.others;
-  for (const std::string_view word : index_words(routing_type(graph_->vertices()[exchange]), key.text)) {
-    const auto found = index.by_word.find(word);
-    if (found != index.by_word.end()) result.insert(result.end(), found->second.begin(), found->second.end());
-  }
+  const auto add = [&](const Key& each) {
+    const std::vector<std::size_t> more = index.by_key.candidates(each);
+    result.insert(result.end(), more.begin(), more.end());
+  };
+  add(key);
+  for (const std::string& copy : copied_keys_) add({copy});
   std::sort(result.begin(), result.end());
   result.erase(std::unique(result.begin(), result.end()), result.end());
   return result;

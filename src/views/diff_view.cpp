@@ -25,6 +25,7 @@ class DiffView {
     for (const Difference& difference : diff.differences) mark_connections(difference);
     for (const auto& [vertex, always] : surrounded_) add_neighbours(vertex, always);
     count_hidden_connections();
+    for (Node& node : diagram_.nodes) node.context = node.change == Change::none;
     if (diff.differences.empty()) diagram_.notes.emplace_back("No differences.");
     if (!diff.uncompared.empty())
       diagram_.notes.push_back("Not compared: " + join(diff.uncompared, ", ") + ".");

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from declared import bind, dead_letter, definitions, exchange, policy, queue, source
-from product import run
+from product import EXAMPLES, FIXTURES, run
 
 
 def report(*arguments):
@@ -187,3 +187,14 @@ def test_public_definitions_raise_only_real_faults(samples):
         "validator-headers-alternate": ["missing-alternate-exchange"],
         "validator-undeclared-source": ["missing-binding-end"] * 2,
     }
+
+
+def test_keys_that_a_tap_saw_go_nowhere():
+    (finding,) = report(f"--read-topology={FIXTURES / 'tap-v1.sqlite'}")["findings"]
+    assert finding["id"] == "unroutable-key"
+    assert finding["message"] == 'exchange events was sent "webshop.sael.completed" by webshop, which reached no queue'
+
+
+@pytest.mark.parametrize("file", ["activemq/activemq.xml", "wishbone/fresh.yaml", "shop/topology.json"])
+def test_other_kinds_of_source_raise_no_noise(file):
+    assert found(f"--read-topology={EXAMPLES / file}") == []

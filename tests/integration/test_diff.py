@@ -5,7 +5,7 @@ import pytest
 
 from declared import bind, dead_letter, definitions, exchange, policy, queue, save, shovel
 from lab.rabbitmq import path
-from product import diagram, error, node, run
+from product import EXAMPLES, diagram, error, node, run
 
 BASE = [
     exchange("orders"),
@@ -227,3 +227,27 @@ def test_the_gems_snapshots_are_compared_by_queue_and_key(tmp_path):
         tmp_path / "definitions.json", exchange("orders"), queue("billing"), bind("orders", "billing", "order.*")
     )
     assert differences(old, same) == differences(same, old) == []
+
+
+@pytest.mark.parametrize(
+    "file, old, new, expected",
+    [
+        (
+            "activemq/activemq.xml",
+            '<topic physicalName="audit"/>',
+            "",
+            ["- connection queue orders -[forward]-> topic audit removed"],
+        ),
+        ("wishbone/fanout.yaml", "collector.west.", "collector.east.", ["~ module west changed"]),
+    ],
+)
+def test_other_kinds_of_source_are_compared_too(tmp_path, file, old, new, expected):
+    edited = tmp_path / "edited"
+    edited.write_text((EXAMPLES / file).read_text().replace(old, new))
+    assert [line for line in differences(EXAMPLES / file, edited) if line[0] != " "] == expected
+
+
+def test_a_vhost_that_one_side_cannot_see_is_named_and_no_change(files, tmp_path):
+    whole, _ = files([queue("q", vhost="other")], [])
+    run(f"--read-topology={whole}", "--vhost=/", f"--save-topology={tmp_path / 'part.json'}")
+    assert run("diff", whole, tmp_path / "part.json").stdout.endswith(", vhost other.\n")

@@ -1,7 +1,8 @@
+import pika
 import pytest
 
 from declared import bind, dead_letter, exchange, queue, shovel, source
-from product import diagram, edges, error, names, run
+from product import EXAMPLES, diagram, edges, error, names, run
 
 
 def reached(*arguments):
@@ -142,3 +143,18 @@ def test_a_route_ends_at_the_applications(broker, vhost, channel, live):
     channel.basic_consume("mail", print, consumer_tag="mailer")
     broker.wait_for_consumers(vhost, 1)
     assert "queue mail\n    -> application mailer\n" in run("route", "amq.topic", "MAN", *live).stdout
+
+
+def test_activemq_forwarding_is_followed():
+    read = f"--read-topology={EXAMPLES / 'activemq' / 'activemq.xml'}"
+    assert "Consumer.web.VirtualTopic.Prices" in reached("VirtualTopic.Prices", "", read)
+    assert "billing" in reached("", "orders", read)
+
+
+def test_a_void_header_binding_is_never_said_to_miss(channel, live):
+    channel.queue_declare("q", durable=True)
+    channel.queue_bind("q", "amq.headers", arguments={"id": None})
+    channel.confirm_delivery()
+    channel.basic_publish("amq.headers", "", "", pika.BasicProperties(headers={"id": 7}), mandatory=True)
+    assert reached("amq.headers", "", "--header=id=7", "--no-wait", *live) == ["q"]
+    run("route", "amq.headers", "", "--no-wait", *live, status=1)

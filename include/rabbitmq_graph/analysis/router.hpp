@@ -8,18 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "rabbitmq_graph/analysis/binding_index.hpp"
 #include "rabbitmq_graph/analysis/graph.hpp"
 
 namespace rabbitmq_graph {
-
-/// A message's routing key, or a topic pattern for all the keys that it might have.
-struct Key {
-  std::string text;
-  bool is_pattern = false;
-  auto operator<=>(const Key&) const = default;
-
-  static Key any() { return {"#", true}; }
-};
 
 /// From the surest to the least sure.
 enum class Certainty {
@@ -50,14 +42,18 @@ class Router {
 
   std::vector<Step> through_default_exchange(const std::string& vhost, const Key& key) const;
 
+  /// Where a message is, for a search's record of what it has seen. A key that can no longer decide
+  /// anything is forgotten.
+  Position position(std::size_t vertex, const Key& key);
+
   /// The keys with which messages pass a binding.
   Key keys_of(const Connection& binding) const;
 
  private:
-  /// An exchange's connections. Each direct or topic binding is filed under a word that a key must have.
   struct Index {
-    std::unordered_map<std::string_view, std::vector<std::size_t>> by_word;
-    std::vector<std::size_t> others;
+    BindingIndex by_key;
+    std::vector<std::size_t> others;  ///< The exchange's connections that no binding key decides.
+    bool key_matters = false;         ///< Here, or to anything further on.
   };
 
   const Index& index_of(std::size_t exchange);
