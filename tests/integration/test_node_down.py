@@ -1,0 +1,34 @@
+"""A stopped node hides its queues' bindings, which `route`, `diff`, `check` and `wiki` must not take as gone."""
+
+import pytest
+
+from declared import dead_letter
+from lab.processes import wait_until
+from lab.rabbitmq import Broker
+from product import error, run
+from test_wiki_files import block
+
+PLUGINS = ["rabbitmq_management"]
+
+
+@pytest.mark.rabbitmq
+def test_what_a_stopped_node_hides_is_not_reported_or_written(tmp_path):
+    snapshot, page = tmp_path / "snapshot.json", tmp_path / "README.md"
+    page.write_text(block())
+    with Broker(plugins=PLUGINS) as first:
+        live = [f"--url={first.url}", "--no-wait"]
+        with Broker(plugins=PLUGINS, join=first) as second:
+            far = second.connect().channel()
+            far.exchange_declare("dead", "fanout", durable=True)
+            far.queue_declare("parked", durable=True)
+            far.queue_bind("parked", "dead")
+            first.connect().channel().queue_declare("work", durable=True, arguments=dead_letter("dead"))
+            run("wiki", page, *live, f"--save-topology={snapshot}")
+        written = page.read_text()
+        wait_until(lambda: not all(node["running"] for node in first.api("GET", "nodes")), "the node to be down")
+
+        assert "Unroutable" not in run("route", "dead", "key", *live).stdout
+        assert "queues on a node that is down" in run("diff", snapshot, *live).stdout
+        run("check", "--strict", *live)
+        assert f"node {second.node} is down" in error("wiki", page, *live)
+        assert page.read_text() == written
