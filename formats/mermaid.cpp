@@ -29,6 +29,10 @@ std::string mermaid_text(std::string_view line) {
     const bool plain = is_word(i) || (inside && std::string_view("._-/").find(c) != std::string_view::npos) ||
                        (c == ' ' && i > 0 && i + 1 < line.size() && !escaped.ends_with("direction")) ||
                        c == ',' || c == '=';
+    // A label with a tag in it is decoded early, and then searched for `\n`, `$$` and `fa:` icons.
+    const char before = i == 0 ? ' ' : line[i - 1];
+    if ((before == '\\' && c == 'n') || (before == '$' && c == '$') || line.substr(i).starts_with(":fa-"))
+      escaped += "<wbr>";
     escaped += plain ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
   }
   return escaped.empty() ? "#32;" : escaped;
