@@ -16,7 +16,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/(manuals_)?main\\.cpp$")
 add_library(rabbitmq_graph STATIC ${library_sources})
 target_include_directories(rabbitmq_graph PUBLIC include)
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES
@@ -31,6 +31,7 @@ target_link_libraries(pending PRIVATE fmt::fmt)
 
 add_executable(rabbitmq-graph src/cli/main.cpp)
 target_link_libraries(rabbitmq-graph PRIVATE rabbitmq_graph)
+include(cmake/install.cmake)
 
 if(RABBITMQ_GRAPH_TESTS)
   enable_testing()

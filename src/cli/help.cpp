@@ -50,9 +50,18 @@ std::string usage_of(const Command& command) {
   return usage;
 }
 
+std::vector<Option> all_options(const Command& command) {
+  auto options = command.options;
+  options.insert(
+      options.end(),
+      {{.names = "-h,--help", .help = "Print this help; each command has its own", .group = "Help"},
+       {.names = "--version", .help = "Print the version", .group = "Help"}});
+  return options;
+}
+
 std::vector<HelpSection> option_sections(const Command& command) {
   std::vector<HelpSection> sections;
-  for (const auto& option : command.options) {
+  for (const auto& option : all_options(command)) {
     auto section = std::ranges::find(sections, option.group, &HelpSection::title);
     if (section == sections.end()) section = sections.insert(section, {option.group});
     const auto flags = flags_of(option);
@@ -95,9 +104,6 @@ std::string help_text(const Command& command, const std::vector<Command>& comman
   std::string text = fmt::format("{}\n\nUsage: {}\n\nExamples:\n", command.summary, usage_of(command));
   for (const auto& example : command.examples) text += "  " + example + "\n";
   auto sections = option_sections(command);
-  sections.push_back(
-      {"Help",
-       {{"-h, --help", "Print this help; each command has its own"}, {"--version", "Print the version"}}});
   if (command.name.empty()) std::ranges::move(general_sections(commands), std::back_inserter(sections));
   for (const auto& section : sections) {
     text += "\n" + section.title + ":\n";

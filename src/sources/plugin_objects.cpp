@@ -3,6 +3,7 @@
 #include <set>
 
 #include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/sources/tap_store.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -51,7 +52,7 @@ std::set<Ref> remove_link_consumers(Topology& topology) {
 
 bool is_plugin_object(std::string_view name) {
   return (name.starts_with("federation: ") && name.find(" -> ") != std::string_view::npos) ||
-         name.starts_with("rabbitmq-graph.tap.");
+         name.starts_with(tap_name_prefix);
 }
 
 void remove_plugin_objects(Topology& topology) {

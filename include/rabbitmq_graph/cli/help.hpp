@@ -24,6 +24,9 @@ std::vector<std::string> flags_of(const Option& option);
 /// `rabbitmq-graph route [OPTION]... EXCHANGE KEY`
 std::string usage_of(const Command& command);
 
+/// A command's own options, then `--help` and `--version`.
+std::vector<Option> all_options(const Command& command);
+
 /// A command's options, by their groups.
 std::vector<HelpSection> option_sections(const Command& command);
 

@@ -1,0 +1,19 @@
+// Writes the man page and the shell completions into the current folder.
+#include <exception>
+
+#include "rabbitmq_graph/cli/command_line.hpp"
+#include "rabbitmq_graph/cli/manuals.hpp"
+#include "rabbitmq_graph/io/files.hpp"
+#include "rabbitmq_graph/io/terminal.hpp"
+
+int main() try {
+  using namespace rabbitmq_graph;
+  const auto commands = all_commands();
+  StagedFile("rabbitmq-graph.1", man_page(commands)).commit();
+  StagedFile("rabbitmq-graph.bash", bash_completion(commands)).commit();
+  StagedFile("_rabbitmq-graph", zsh_completion(commands)).commit();
+  StagedFile("rabbitmq-graph.fish", fish_completion(commands)).commit();
+} catch (const std::exception& error) {
+  rabbitmq_graph::notice(error.what());
+  return rabbitmq_graph::exit_failure;
+}
