@@ -1,0 +1,103 @@
+"""Every offline command, kind of file and format, from ten queues to fifty thousand."""
+
+import json
+import math
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import Sequence
+
+from lab.shapes import Topology, generate
+from lab.timing import BINARY, median_seconds, peak_mib, seconds_of
+
+FORMATS = "dot json markdown mediawiki mermaid svg pdf png html".split()
+EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-v1.sqlite"
+
+
+def other_sources(topology: Topology) -> dict[str, str]:
+    """The text of each other kind of file, with about as many objects as the topology has queues."""
+    names = [row["name"] for row in topology.queues]
+    gem = [
+        {"queue_name": row["destination"], "routing_key": row["routing_key"], "consumer_tag": f"app{number // 5}"}
+        for number, row in enumerate(topology.bindings)
+    ]
+    composites = "".join(
+        f'<compositeQueue name="in.{n}"><forwardTo><queue physicalName="out.{n}"/></forwardTo></compositeQueue>\n'
+        for n in range(len(names) // 2)
+    )
+    rules = f"<virtualDestinationInterceptor><virtualDestinations>{composites}</virtualDestinations>"
+    modules = "".join(f"  m{n}: {{module: wishbone.flow.fanout}}\n" for n in range(len(names)))
+    routes = "".join(f"- m{(n - 1) // 3}.q{n % 3} -> m{n}.inbox\n" for n in range(1, len(names)))
+    notes = "".join(f"- {{name: a{n}, kind: application}}\n" for n in range(len(names) // 5))
+    flows = "".join(f"- {json.dumps(f'a{n} -> queue:{names[n]}')}\n" for n in range(len(names) // 5))
+    return {
+        "definitions": json.dumps(topology.definitions()),
+        "gem snapshot": json.dumps(gem),
+        "activemq.xml": f"<broker><destinationInterceptors>{rules}"
+        "</virtualDestinationInterceptor></destinationInterceptors></broker>",
+        "Wishbone": f"modules:\n{modules}routingtable:\n{routes}",
+        "notes": f"nodes:\n{notes}flows:\n{flows}",
+    }
+
+
+def write_store(file: Path, topology: Topology) -> None:
+    """Ten messages for each binding."""
+    shutil.copy(EMPTY_STORE, file)
+    with closing(sqlite3.connect(file)) as store, store:
+        store.executemany(
+            "INSERT INTO messages (publisher, time, exchange, routing_key, size, queues) VALUES (1, 0, ?, ?, 9, ?)",
+            [(row["source"], row["routing_key"], json.dumps([row["destination"]])) for row in topology.bindings] * 10,
+        )
+
+
+def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str]]:
+    topology = generate(shape, queues, seed)
+    snapshot = f"--read-topology={topology.save(folder / 'topology.json')}"
+    found = {f"flow view as {name}": [snapshot, "--view=flow", f"--format={name}"] for name in FORMATS}
+    found |= {f"apps view as {name}": [snapshot, "--view=apps", f"--format={name}"] for name in ("dot", "svg")}
+    found["--focus"] = [snapshot, "--view=flow", f"--focus={topology.queues[-1]['name']}"]
+    found["--save-topology"] = [snapshot, f"--save-topology={folder}/saved.json"]
+    for name, text in other_sources(topology).items():
+        (folder / name).write_text(text)
+        found[f"read {name}"] = (
+            [snapshot, f"--with={folder / name}"] if name == "notes" else [f"--read-topology={folder / name}"]
+        )
+    write_store(folder / "tap.db", topology)
+    found["read tap store"] = [snapshot, f"--with={folder}/tap.db"]
+    first = topology.bindings[0] if topology.bindings else {"source": "", "routing_key": "none", "vhost": "/"}
+    found["route"] = ["route", first["source"], first["routing_key"], snapshot, f"--vhost={first['vhost']}"]
+    found["check"] = ["check", snapshot]
+    del topology.bindings[::100], topology.consumers[::100]
+    found["diff"] = ["diff", str(topology.save(folder / "older.json")), snapshot]
+    (folder / "page.md").write_text("<!-- rabbitmq-graph --format=markdown -->\n<!-- /rabbitmq-graph -->\n")
+    found["wiki"] = ["wiki", f"{folder}/page.md", snapshot]
+    return found
+
+
+def main(shape: str, sizes: Sequence[int], seed: int) -> None:
+    """The last column is what ten times the input costs between the two largest sizes."""
+    cells: dict[str, list[str]] = {}
+    times: dict[str, dict[int, float]] = {}
+    for queues in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            for name, arguments in jobs(Path(folder), shape, queues, seed).items():
+                command = [BINARY, *arguments]
+                try:
+                    rounds = max(1, min(11, int(2 / seconds_of(command))))
+                except subprocess.CalledProcessError as refusal:
+                    if refusal.returncode != 2:
+                        raise
+                    cells.setdefault(name, []).append("refused")
+                    continue
+                (seconds,) = median_seconds([command], rounds)
+                times.setdefault(name, {})[queues] = seconds
+                cells.setdefault(name, []).append(f"{seconds * 1000:,.0f} ms, {peak_mib(command):.0f} MiB")
+    print(f"| {shape}, seed {seed} | {' | '.join(f'{size:,} queues' for size in sizes)} | For 10 times more |")
+    print("|---" + "|--:" * (len(sizes) + 1) + "|")
+    for name, row in cells.items():
+        small, large = (times.get(name, {}).get(size) for size in sizes[-2:])
+        growth = f"{(large / small) ** (1 / math.log10(sizes[-1] / sizes[-2])):.1f}" if small and large else ""
+        print(f"| {name} | {' | '.join(row)} | {growth} |")
