@@ -15,8 +15,7 @@ namespace {
 bool feeds(const VirtualTopicRule& rule, const std::string& topic, const std::string& queue) {
   const std::size_t wildcard = rule.prefix.find(".*");
   if (wildcard != std::string::npos && !queue.starts_with(rule.prefix.substr(0, wildcard))) return false;
-  return destinations_overlap(rule.name, topic) &&
-         destinations_overlap(rule.prefix + topic + rule.postfix, queue);
+  return destinations_overlap(rule.prefix + topic + rule.postfix, queue);
 }
 
 /// What is left of a queue's name without as many words and letters as the rule's prefix and postfix have.
@@ -49,22 +48,29 @@ class Forwarding {
       }
     }
     for (const Ref& queue : destinations_.all()) {
-      if (queue.kind == Kind::queue) queues_.push_back(queue);
+      if (queue.kind == Kind::queue && is_destination_pattern(queue.name)) pattern_queues_.push_back(queue);
     }
     for (const CompositeRule& rule : rules_.composites) note_swallowed(rule);
-    for (const MirrorRule& rule : rules_.mirrors) mirror(rule, destinations_.matching(queue_named(">")));
+    const std::vector<Ref> queues = destinations_.matching(queue_named(">"));
+    for (const MirrorRule& rule : rules_.mirrors) mirror(rule, queues);
     for (const VirtualTopicRule& rule : rules_.virtual_topics) name_virtual_topics(rule);
 
     for (const VirtualTopicRule& rule : rules_.virtual_topics) link_virtual_topics(rule);
     for (const CompositeRule& rule : rules_.composites) link_composite(rule);
     for (const MirrorRule& rule : rules_.mirrors) {
       mirror(rule, {fed_patterns_.begin(), fed_patterns_.end()});
-      if (!complete_ && queues_.empty()) mirror(rule, {queue_named(">")});
+      if (!complete_ && queues.empty()) mirror(rule, {queue_named(">")});
     }
     return std::move(links_);
   }
 
  private:
+  /// The queues whose names fit a prefix and a postfix, by the topic in between.
+  struct Subscribers {
+    Destinations topics;
+    std::multimap<std::string, Ref> queues;
+  };
+
   Ref queue_named(std::string name) const { return {Kind::queue, broker_, std::move(name)}; }
   Ref topic_named(std::string name) const { return {Kind::topic, broker_, std::move(name)}; }
 
@@ -96,28 +102,35 @@ class Forwarding {
     }
   }
 
+  /// Worked out once for all the rules that share a prefix and a postfix.
+  const Subscribers& subscribers_under(const VirtualTopicRule& rule) {
+    const auto [entry, is_new] = subscribers_.try_emplace({rule.prefix, rule.postfix});
+    if (!is_new) return entry->second;
+    const std::string whole_words = rule.prefix.substr(0, rule.prefix.rfind('.') + 1);
+    for (const Ref& queue : destinations_.matching(queue_named(whole_words + ">"))) {
+      const auto topic = topic_within(rule, queue.name);
+      if (!topic || !feeds(rule, *topic, queue.name)) continue;
+      entry->second.topics.add(topic_named(*topic));
+      entry->second.queues.emplace(*topic, queue);
+    }
+    return entry->second;
+  }
+
   void name_virtual_topics(const VirtualTopicRule& rule) {
     if (!is_destination_pattern(rule.name)) destinations_.add(topic_named(rule.name));
-    for (const Ref& queue : queues_) {
-      const auto topic = topic_within(rule, queue.name);
-      if (topic && !is_destination_pattern(*topic) && feeds(rule, *topic, queue.name)) {
-        destinations_.add(topic_named(*topic));
-      }
-    }
+    for (const Ref& topic : subscribers_under(rule).topics.matching(topic_named(rule.name))) destinations_.add(topic);
   }
 
   void link_virtual_topics(const VirtualTopicRule& rule) {
     const std::string label = rule.selector_aware ? "virtual topic, by selector" : "virtual topic";
     const std::size_t links_before = links_.size();
-    const std::vector<Ref> topics = destinations_.matching(topic_named(rule.name));
-    for (const Ref& queue : queues_) {
-      const auto link_if_fed = [&](const Ref& topic) {
+    const auto& named_queues = subscribers_under(rule).queues;
+    for (const Ref& topic : destinations_.matching(topic_named(rule.name))) {
+      for (auto [each, end] = named_queues.equal_range(topic.name); each != end; ++each) {
+        link(ConnectionKind::forward, topic, each->second, label);
+      }
+      for (const Ref& queue : pattern_queues_) {
         if (feeds(rule, topic.name, queue.name)) link(ConnectionKind::forward, topic, queue, label);
-      };
-      if (is_destination_pattern(queue.name)) {
-        std::for_each(topics.begin(), topics.end(), link_if_fed);
-      } else if (const auto topic = topic_within(rule, queue.name)) {
-        link_if_fed(topic_named(*topic));
       }
     }
     if (!complete_ && !rule.implied && links_.size() == links_before) {
@@ -141,7 +154,8 @@ class Forwarding {
   const std::string& broker_;
   bool complete_;
   Destinations& destinations_;
-  std::vector<Ref> queues_;
+  std::map<std::pair<std::string, std::string>, Subscribers> subscribers_;
+  std::vector<Ref> pattern_queues_;
   std::set<Ref> fed_patterns_;  ///< Queues named by a pattern get messages only from a rule.
   std::map<Ref, std::size_t> swallowed_at_;
   std::vector<Link> links_;

@@ -63,7 +63,7 @@ CREATE VIEW traffic AS
 TapStore::File::File(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
-  is_unused_ = !fs::exists(fs::symlink_status(path_, ignored));
+  is_new_ = !fs::exists(fs::symlink_status(path_, ignored));
   if (path_ == "-" || (fs::exists(status) && !fs::is_regular_file(status))) {
     throw Error("--store={} must name a regular file", path_);
   }
@@ -76,7 +76,7 @@ TapStore::File::File(std::string path) : path_(std::move(path)) {
 }
 
 TapStore::File::~File() {
-  if (is_unused_) unlink(path_.c_str());
+  if (is_new_ && !is_used_) unlink(path_.c_str());
   close(descriptor_);
 }
 
@@ -118,12 +118,13 @@ TapStore::~TapStore() {
 void TapStore::remember(const TracedVhost& traced) {
   database_.prepare("INSERT OR IGNORE INTO tracing VALUES (?, ?)").run(traced.node, traced.vhost);
   commit();
-  file_.keep();
+  file_.set_used(true);
 }
 
 void TapStore::forget(const TracedVhost& traced) {
   database_.prepare("DELETE FROM tracing WHERE node = ? AND vhost = ?").run(traced.node, traced.vhost);
   commit();
+  file_.set_used(run_ != 0);
 }
 
 std::vector<TracedVhost> TapStore::remembered() const {
@@ -140,7 +141,7 @@ void TapStore::begin_run(Origin broker, const std::string& address, const std::s
   run_ = database_.last_row_id();
   earlier_messages_ = database_.number("SELECT max(id) FROM messages");
   commit();
-  file_.keep();
+  file_.set_used(true);
 }
 
 void TapStore::end_run(std::optional<bool> dropped) {

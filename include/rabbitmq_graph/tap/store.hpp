@@ -46,17 +46,18 @@ class TapStore {
   const Database& database() const { return database_; }
 
  private:
-  /// The file, private to its owner and locked. One that was created and never used is removed again.
+  /// The file, private to its owner and locked. A new one that holds nothing is removed again.
   class File {
    public:
     explicit File(std::string path);
     File(File&&) = delete;
     ~File();
-    void keep() { is_unused_ = false; }
+    void set_used(bool is_used) { is_used_ = is_used; }
 
    private:
     std::string path_;
-    bool is_unused_;
+    bool is_new_;
+    bool is_used_ = false;
     int descriptor_;
   };
 
