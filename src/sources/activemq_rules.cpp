@@ -118,7 +118,8 @@ class Forwarding {
 
   void name_virtual_topics(const VirtualTopicRule& rule) {
     if (!is_destination_pattern(rule.name)) destinations_.add(topic_named(rule.name));
-    for (const Ref& topic : subscribers_under(rule).topics.matching(topic_named(rule.name))) destinations_.add(topic);
+    for (const Ref& topic : subscribers_under(rule).topics.matching(topic_named(rule.name)))
+      destinations_.add(topic);
   }
 
   void link_virtual_topics(const VirtualTopicRule& rule) {

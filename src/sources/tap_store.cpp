@@ -70,9 +70,12 @@ class StoreReader {
         const Ref target = folded(Kind::exchange, vhost, exchange);
         keyed_.add({.target = target, .application = application, .unroutable = queues == "[]"}, key);
         // Without a broker's bindings, where the messages went is all that there is to draw.
-        if (topology_.origin != Origin::file) continue;
+        if (!is_alone()) continue;
+        if (!exchange.empty()) seen_.insert(target);
         for (reached.with(queues); reached.step();) {
-          deliveries_.add({ConnectionKind::flow, target, folded(Kind::queue, vhost, reached.text(0))}, key);
+          const Ref queue = folded(Kind::queue, vhost, reached.text(0));
+          seen_.insert(queue);
+          deliveries_.add({ConnectionKind::flow, target, queue}, key);
         }
       }
     }
@@ -80,6 +83,8 @@ class StoreReader {
   }
 
  private:
+  bool is_alone() const { return topology_.origin == Origin::file; }
+
   /// The topology has generated names as a pattern, perhaps with their owner: `amq.gen-* (dashboard)`.
   Ref folded(Kind kind, const std::string& vhost, const std::string& name) const {
     Ref ref{kind, vhost, name};
@@ -105,7 +110,8 @@ class StoreReader {
     if (key.starts_with(direct_reply_prefix)) return;
     const Ref queue = folded(Kind::queue, vhost, key);
     // Reply queues come and go, and one that has gone, or cannot be told from others, is no fault.
-    if (queue.name != key && topology_.origin != Origin::file && !topology_.has(queue)) return;
+    if (queue.name != key && !is_alone() && !topology_.has(queue)) return;
+    if (is_alone() && !unroutable) seen_.insert(queue);
     publishers_.insert(
         {queue, application, unroutable ? std::optional(queue.name) : std::nullopt, unroutable});
   }
@@ -120,7 +126,7 @@ class StoreReader {
   }
 
   std::string only_activemq_broker() const {
-    const bool may_be_activemq = topology_.origin == Origin::activemq || topology_.origin == Origin::file;
+    const bool may_be_activemq = topology_.origin == Origin::activemq || is_alone();
     return may_be_activemq && topology_.vhosts.size() == 1 ? topology_.vhosts.front()
                                                            : std::string(default_broker_name);
   }
@@ -135,12 +141,17 @@ class StoreReader {
       link.label = key;
       topology_.links.push_back(std::move(link));
     });
+    for (const Ref& object : seen_) {
+      if (object.kind == Kind::exchange) topology_.exchanges.push_back({object.vhost, object.name});
+      if (object.kind == Kind::queue) topology_.queues.push_back({object.vhost, object.name});
+    }
     destinations_.append_to(topology_);
   }
 
   Topology& topology_;
   const ApplicationRules& rules_;
   std::map<Ref, std::vector<std::string>> owned_;
+  std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
   KeyFolder<Publisher> keyed_;
   KeyFolder<Link> deliveries_;

@@ -87,8 +87,8 @@ def test_check_reports_the_keys_that_reached_no_queue(shop, tapping, store, live
         shop.basic_publish("events", "tll.typo", b"")
         shop.basic_publish("events", "till.sale.paid", b"")
     assert "tll.typo" not in run("check", *live, "--no-wait", status=None).stdout
-    report = run("check", *live, "--no-wait", f"--with={store}", status=1).stdout
-    assert "tll.typo" in report and "till.sale.paid" not in report
+    report = run("check", *live, "--no-wait", f"--with={store}", "--strict", status=1).stdout
+    assert "unroutable-key" in report and "tll.typo" in report and "till.sale.paid" not in report
 
 
 def test_bodies_are_opt_in_and_a_second_run_appends(shop, tapping, store):

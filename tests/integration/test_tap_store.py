@@ -31,7 +31,7 @@ def test_a_store_of_version_1_opens_for_ever():
         ("webshop", "events", "webshop.sale.completed"),
     ]
     assert ("events", "receipts", "webshop.sale.completed") in edges(drawn, "flow")
-    assert not any(each.get("missing") for each in drawn["nodes"])
+    assert not any(each.get("missing") or each.get("unknown") for each in drawn["nodes"])
 
 
 def test_publishers_survive_in_a_snapshot(tmp_path):

@@ -13,7 +13,7 @@
 namespace rabbitmq_graph {
 
 /// One of an ActiveMQ broker's MBeans.
-struct Bean {
+struct Bean {  // NOLINT(bugprone-exception-escape): a null Json throws nothing
   std::string broker;
   /// The parts of its name. They classify it; names in them have lost their punctuation.
   std::map<std::string, std::string, std::less<>> keys;

@@ -16,7 +16,7 @@ struct amqp_connection_state_t_;
 
 namespace rabbitmq_graph {
 
-struct AmqpDelivery {
+struct AmqpDelivery {  // NOLINT(bugprone-exception-escape): a null Json throws nothing
   std::string exchange;
   Json headers;
   std::int64_t size = 0;
