@@ -6,6 +6,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
+#include "rabbitmq_graph/model/text.hpp"
 #include "rabbitmq_graph/sources/plugin_links.hpp"
 #include "rabbitmq_graph/sources/rabbitmq_rows.hpp"
 
@@ -60,6 +61,12 @@ void add_builtin_exchanges(Topology& topology) {
 }
 
 void apply_policies(Topology& topology) {
+  const std::vector<std::string> scopes{"all",           "exchanges", "queues", "classic_queues",
+                                        "quorum_queues", "streams"};
+  for (const auto& policy : topology.policies) {
+    if (std::ranges::count(scopes, policy.apply_to) > 0) continue;
+    throw Error("policy \"{}\": \"apply-to\" must be one of {}", policy.name, join(scopes, ", "));
+  }
   const PolicyMatcher matcher(topology);
   const auto apply = [&](auto& objects) {
     for (auto& object : objects) {

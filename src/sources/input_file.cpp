@@ -60,6 +60,10 @@ InputFile::InputFile(Document document) : document_(std::move(document)) {
     throw Error("{} is a tap store, which cannot be piped; give its path", document_.name);
   if (text.starts_with("\x1F\x8B"))
     throw Error("{} is compressed; unpack it, as with gunzip", document_.name);
+  if (text.starts_with("```"))
+    throw Error("{}:1: a Markdown fence was copied along; remove it", document_.name);
+  if (text.starts_with("//") || text.starts_with("/*"))
+    throw Error("{}:1: JSON has no comments; remove it", document_.name);
   if (text.starts_with('<')) {
     type_ = Type::activemq_xml;
   } else if (text.starts_with('[')) {
@@ -86,17 +90,17 @@ Topology InputFile::read_alone(const Context& context) const {
   if (type_ == Type::gem_snapshot) return read_gem_snapshot(document_, context.rules);
   if (type_ == Type::definitions) return read_definitions(document_, context.default_vhost);
   Topology topology;
-  topology.unseen = {{Aspect::vhosts},
-                     {Aspect::objects},
-                     {Aspect::settings},
-                     {Aspect::consumers, "",
-                      "a broker's other objects and its consumers are unknown: give this file to --with, "
-                      "beside a broker or a snapshot"},
-                     {Aspect::exclusive_queues},
-                     {Aspect::permissions}};
+  topology.unseen = {{Aspect::vhosts},    {Aspect::objects},          {Aspect::settings},
+                     {Aspect::consumers}, {Aspect::exclusive_queues}, {Aspect::permissions}};
   if (type_ != Type::activemq_xml) topology.unseen.push_back({Aspect::links});
   topology.normalise();
   add_to(topology, context);
+  // A pipeline may have nothing to do with a broker.
+  if (!topology.vhosts.empty()) {
+    std::ranges::find(topology.unseen, Aspect::consumers, &Unseen::aspect)->reason =
+        "a broker's other objects and its consumers are unknown: give this file to --with, beside a broker "
+        "or a snapshot";
+  }
   return topology;
 }
 

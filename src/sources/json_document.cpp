@@ -217,8 +217,13 @@ bool flag_of(const Json& object, std::string_view key, bool fallback) {
 std::int64_t integer_of(const Json& object, std::string_view key, std::int64_t fallback) {
   const Json& value = member(object, key);
   if (value.is_null()) return fallback;
-  if (!value.is_number_integer()) fail_type(key, "a whole number", value);
-  return value.get<std::int64_t>();
+  // Templates and spreadsheets write "5" and 5.0.
+  const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  std::int64_t number = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (problem != std::errc() || (*end != '\0' && std::string_view(end) != ".0"))
+    throw Error("\"{}\" must be a whole number", key);
+  return number;
 }
 
 Arguments arguments_of(const Json& object, std::string_view key) {

@@ -51,10 +51,12 @@ std::vector<YAML::Node> parse(const Document& document) {
     throw Error("{} is not JSON or XML, and is larger than the limit of {} MiB for YAML", document.name,
                 max_yaml_mib);
   }
+  // A lone CR ends a line in YAML, but not in the library, where a first comment would swallow the file.
+  const std::string text = replace_all(replace_all(document.text, "\r\n", "\n"), "\r", "\n");
   try {
-    return YAML::LoadAll(document.text);
+    return YAML::LoadAll(text);
   } catch (const YAML::Exception& problem) {
-    const auto lines = split(document.text, '\n');
+    const auto lines = split(text, '\n');
     const auto line = static_cast<std::size_t>(std::max(0, problem.mark.line));
     const bool tabbed = line < lines.size() && lines[line].find('\t') < lines[line].find_first_not_of(" \t");
     // After a colon the library quotes the file, which may be a secret.

@@ -61,6 +61,12 @@ def test_a_per_vhost_export_and_undeclared_ends(tmp_path):
     assert node(flow(write_json(tmp_path / "d.json", export), "--vhost=us"), "q")["vhost"] == "us"
 
 
+@pytest.mark.parametrize("priority", [10, 10.0, "10"])
+def test_a_priority_as_templates_write_it(tmp_path, priority):
+    policies = [{"name": "a", "pattern": "", "priority": 9}, {"name": "b", "pattern": "", "priority": priority}]
+    assert node(flow(write_json(tmp_path / "d.json", SMALL | {"policies": policies})), "é")["policy"] == "b"
+
+
 def test_stdin_and_merging(tmp_path):
     (tmp_path / "d.json").write_text(json.dumps(SMALL))
     drawn = flow("--read-topology=-", f"--with={EXAMPLES}/shop/topology.json", input=json.dumps(SMALL))
@@ -76,6 +82,9 @@ def test_stdin_and_merging(tmp_path):
         ('{"queues": [{"durable": true}]}', '"name" is missing'),
         ('{"queues": {"name": "a"}}', '"queues" must be a list'),
         ('{"queues": [], "policies": [{"name": "p", "pattern": "("}]}', 'policy "p"'),
+        ('{"queues": [], "policies": [{"name": "p", "pattern": "", "apply-to": "queue"}]}', '"apply-to" must be'),
+        ('{"policies": [{"name": "p", "pattern": "", "priority": 1.5}]}', '"priority" must be a whole number'),
+        ('// mine\n{"queues": []}', "no comments"),
         ('{"queues": ' + "[" * 100, "limit of 64 levels"),
         ('{"rabbitmq_graph_snapshot": 99, "queues": [5]}', "upgrade rabbitmq-graph"),
         ('{"view": "flow", "nodes": []}', "--save-topology"),

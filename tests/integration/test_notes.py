@@ -36,6 +36,12 @@ def test_notes_survive_in_a_snapshot_and_may_be_merged_again(tmp_path):
     assert run(f"--read-topology={tmp_path}/s.json", NOTES).stdout == drawn
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_other_line_endings(notes, ending):
+    text = (EXAMPLES / "hacklab/notes.yaml").read_text().replace("\n", ending)
+    assert flow(HACKLAB, notes(text)) == flow(HACKLAB, NOTES)
+
+
 def test_a_flow_that_the_broker_shows_too_is_drawn_once(notes):
     file = notes("nodes: [{name: mailer, kind: application}]\nflows: [events -> receipts -> mailer]")
     assert edges(flow(SHOP, file)) == edges(flow(SHOP))
