@@ -14,6 +14,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in plain std::string assignments (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/(manuals_)?main\\.cpp$")
@@ -23,11 +27,6 @@ set_source_files_properties(src/cli/command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
 include(cmake/dependencies.cmake)
 include(cmake/drawing.cmake)
-
-add_library(pending STATIC cmake/pending.cpp)
-target_include_directories(pending PRIVATE include)
-target_link_libraries(rabbitmq_graph INTERFACE pending)
-target_link_libraries(pending PRIVATE fmt::fmt)
 
 add_executable(rabbitmq-graph src/cli/main.cpp)
 target_link_libraries(rabbitmq-graph PRIVATE rabbitmq_graph)
