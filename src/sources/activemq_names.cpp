@@ -89,9 +89,10 @@ std::vector<Ref> Destinations::matching(const Ref& pattern) const {
   return found;
 }
 
-void Destinations::append_to(Topology& topology) const {
+void Destinations::append_to(Topology& topology, Patterns patterns) const {
   for (const Ref& each : known_) {
-    const bool temporary = each.name.find(folded_id) != std::string::npos;
+    const bool temporary = each.name.find(folded_id) != std::string::npos ||
+                           (patterns == Patterns::placeholders && is_destination_pattern(each.name));
     if (each.kind == Kind::topic) {
       topology.topics.push_back({each.vhost, each.name, temporary});
     } else {

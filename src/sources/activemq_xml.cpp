@@ -98,7 +98,7 @@ class BrokerReader {
     read_interceptors();
     const std::vector<Link> links = apply_rules(rules_, name_, discovered, destinations_);
     topology.links.insert(topology.links.end(), links.begin(), links.end());
-    destinations_.append_to(topology);
+    destinations_.append_to(topology, Destinations::Patterns::placeholders);
 
     topology.vhosts.push_back(name_);
     std::erase_if(topology.unseen, [&](const Unseen& each) {

@@ -73,6 +73,10 @@ def test_rules_that_fit_nothing_are_drawn_between_their_patterns(xml):
     ]
 
 
+def test_a_pattern_in_the_file_is_marked_as_one(xml):
+    assert [each["temporary"] for each in flow(xml("", 'useMirroredQueues="true"'))["nodes"]] == [True, True]
+
+
 def test_default_virtual_topics_can_be_off(xml):
     queue = '<destinations><queue physicalName="Consumer.a.VirtualTopic.T"/></destinations>'
     assert edges(flow(xml(queue))) == [("VirtualTopic.T", "Consumer.a.VirtualTopic.T", "virtual topic")]

@@ -37,7 +37,10 @@ class Destinations {
 
   const std::set<Ref>& all() const { return known_; }
 
-  void append_to(Topology& topology) const;
+  /// A running broker has destinations that are named by a pattern. In a file, such a name only stands for
+  /// others.
+  enum class Patterns { real, placeholders };
+  void append_to(Topology& topology, Patterns patterns = Patterns::real) const;
 
  private:
   std::set<Ref> known_;
