@@ -66,6 +66,7 @@ std::vector<std::string> uncompared(const Topology& before, const Topology& afte
 Side::Side(const Compared& compared, const Graph& other, Change change)
     : graph(compared.graph),
       topology(graph.topology()),
+      other_topology(other.topology()),
       own_change(change),
       has_notes(!topology.components.empty()) {
   twins.reserve(graph.vertices().size());
@@ -81,7 +82,8 @@ bool Side::would_show(const Vertex& vertex) const {
   const bool may_be_down = vertex.queue != nullptr && !vertex.queue->durable && !topology.down_nodes.empty();
   return topology.knows(Aspect::objects, vhost) && !may_be_down &&
          (kind != Kind::exchange || topology.knows(Aspect::exchanges, vhost)) &&
-         (!short_lived || topology.knows(Aspect::exclusive_queues, vhost));
+         (!short_lived || (topology.knows(Aspect::exclusive_queues, vhost) &&
+                           other_topology.knows(Aspect::exclusive_queues, vhost)));
 }
 
 Difference Side::only_here(Difference::Of of, const std::string& vhost, std::string text, Place place) const {

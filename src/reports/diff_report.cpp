@@ -17,6 +17,7 @@ std::string summary(const Diff& diff) {
   std::map<Change, std::size_t> counts;
   for (const Difference& difference : diff.differences) ++counts[difference.change];
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [change, count] : counts) parts.push_back(fmt::format("{} {}", count, name_of(change)));
   return count_of(diff.differences.size(), "difference") + ": " + join(parts, ", ");
 }

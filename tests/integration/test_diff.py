@@ -170,7 +170,8 @@ def test_definitions_against_their_broker_show_only_real_drift(broker, vhost, ch
         policy("tie-b", "^(billing|amq)", {"message-ttl": 2}),
         shovel("s", {"src-uri": here, "src-queue": "parked", "dest-uri": here, "dest-queue": "elsewhere"}),
     ]
-    file = save(tmp_path / "definitions.json", *parts, vhost=vhost)
+    caught_by_the_export = queue("amq.gen-JzTY20BRgKO-HjmUJj0wLg", auto_delete=True)
+    file = save(tmp_path / "definitions.json", *parts, caught_by_the_export, vhost=vhost)
     broker.api("POST", "definitions", definitions(*parts, vhost=vhost))
     for name in ("", "private"):
         channel.queue_bind(channel.queue_declare(name, exclusive=True).method.queue, "orders", "#")

@@ -14,7 +14,7 @@ namespace rabbitmq_graph {
 struct Side {
   Side(const Compared& compared, const Graph& other, Change change);
 
-  /// Whether this side lists an object of the other's, or would if it existed.
+  /// Whether this side would list an object of the other's if it had it.
   bool would_show(const Vertex& vertex) const;
 
   /// A difference for what only this side has, at that place.
@@ -22,6 +22,7 @@ struct Side {
 
   const Graph& graph;
   const Topology& topology;
+  const Topology& other_topology;
   Change own_change;                              ///< What it means that only this side has something.
   std::vector<std::optional<std::size_t>> twins;  ///< Each vertex's number on the other side.
   bool has_notes = false;                         ///< Whether a file stated components or flows.
