@@ -87,17 +87,18 @@ class MediaWikiPage : public Page {
                   {"file", picture.bytes, "picture"}},
                  "upload " + picture.name, "fileexists-no-change");
     }
+    if (!revision_.text) return true;
     // With `basetimestamp` MediaWiki would overlook an edit by the person whose bot password this is.
-    return !revision_.text || api_.write({{"action", "edit"},
-                                          {"title", title_},
-                                          {"text", *revision_.text},
-                                          {"summary", revision_.summary},
-                                          {"baserevid", std::to_string(revision_id_)},
-                                          {"starttimestamp", read_at_},
-                                          {"nocreate", "1"},
-                                          {"bot", "1"},
-                                          {"watchlist", "nochange"}},
-                                         "edit " + title_, "editconflict");
+    return api_.write({{"action", "edit"},
+                       {"title", title_},
+                       {"text", *revision_.text},
+                       {"summary", revision_.summary},
+                       {"baserevid", std::to_string(revision_id_)},
+                       {"starttimestamp", read_at_},
+                       {"nocreate", "1"},
+                       {"bot", "1"},
+                       {"watchlist", "nochange"}},
+                      "edit " + title_, "editconflict");
   }
 
  private:

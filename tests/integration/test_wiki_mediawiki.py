@@ -19,7 +19,7 @@ def wiki():
 
 @pytest.fixture(scope="module")
 def bot(wiki):
-    return wiki.add_bot("graph", "basic,editpage,createeditmovepage,uploadfile,uploadeditmovefile")
+    return wiki.add_bot("graph", "basic,editpage,createeditmovepage,uploadeditmovefile")
 
 
 @pytest.fixture
