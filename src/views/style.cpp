@@ -52,6 +52,8 @@ NodeStyle style_of(const Node& node, View view) {
   if (node.status == Status::unknown) style = {style.shape, pale_grey, grey, "dashed"};
   if (node.status == Status::absent) style.fill = red;
   if (node.status == Status::unnamed) style.fill = view == View::apps ? Colour{"orange", "#ffa500"} : white;
+  if (node.context) style = {style.shape, white, grey, style.line};
+  if (node.change == Change::removed) style.fill = {"mistyrose", "#ffe4e1"};
   if (node.change != Change::none) {
     style = {style.shape, style.fill, colour_of(node.change),
              node.change == Change::removed ? "dashed" : "solid", 3};
