@@ -85,13 +85,15 @@ export function detailsOf(model, index, trace, showNextBox) {
     section(heading, texts.filter((text) => text !== undefined), (text) => [text]);
   const next = html("button", { title: "Go to its next box ( n )" }, [`Drawn ${boxes.length} times: next`]);
   next.addEventListener("click", showNextBox);
+  const permalink = html("a", { id: "permalink", href: addressWith({ view: model.data.view }) }, ["Link to this node"]);
+  const alike = boxes[0].nodes.filter((other) => other !== index);
   const reach = `${countOf(trace.upstream, "node")} upstream, ${trace.downstream.toLocaleString("en")} downstream`;
   return [
-    html("a", { class: "close", href: addressWith({ node: undefined }), title: "Close ( Esc )", "aria-label": "Close" }, ["✕"]),
+    html("a", { class: "close", href: addressWith({ node: undefined }), "aria-label": "Close" }, ["✕"]),
     html("h2", {}, [node.title]),
     html("small", {}, [[describe(node), ...node.captions].join(" · ")]),
     ...(node.description ? [html("p", {}, [node.description])] : []),
-    html("p", {}, [reach, "\n", html("a", { id: "permalink", href: addressWith({ view: model.data.view }) }, ["Link to this node"])]),
+    html("p", {}, [reach, "\n", permalink]),
     depthChoice(),
     ...(boxes.length > 1 ? [next] : []),
     ...lines("Name", node.name && node.name !== node.title ? [node.name] : []),
@@ -100,6 +102,6 @@ export function detailsOf(model, index, trace, showNextBox) {
     ...lines("Policy", [node.policy, ...(node.policy_definition ?? [])]),
     ...connections(model, model.incoming[index], "from"),
     ...connections(model, model.outgoing[index], "to"),
-    ...section("In the same box", boxes[0].nodes.filter((other) => other !== index), (other) => [nodeLink(model, other)]),
+    ...section("In the same box", alike, (other) => [nodeLink(model, other)]),
   ];
 }

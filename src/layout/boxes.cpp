@@ -20,8 +20,9 @@ constexpr double continuation_indent = 12;
 constexpr double list_column_gap = 14;
 constexpr std::size_t min_list_rows = 16;
 constexpr std::size_t max_folded_lines = 12;
+constexpr std::size_t max_listed_family = 4;
 
-/// The names of folded queues, with each numbered family on one line.
+/// The names of folded queues, with a large numbered family as its first and last.
 std::vector<std::string> folded_titles(const Diagram& diagram, const std::vector<std::size_t>& nodes) {
   std::map<std::string, std::vector<std::string>> families;
   for (const std::size_t node : nodes) {
@@ -40,8 +41,8 @@ std::vector<std::string> folded_titles(const Diagram& diagram, const std::vector
       return a.size() != b.size() ? a.size() < b.size() : a < b;
     });
     left -= names.size();
-    lines.push_back(names.front());
-    if (names.back() != names.front()) lines.push_back((names.size() > 2 ? "… " : "") + names.back());
+    if (names.size() > max_listed_family) names = {names.front(), "… " + names.back()};
+    lines.insert(lines.end(), names.begin(), names.end());
   }
   return lines;
 }

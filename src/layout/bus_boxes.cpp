@@ -13,6 +13,7 @@ namespace rabbitmq_graph {
 namespace {
 
 constexpr std::size_t max_mentions = 4;
+constexpr double max_reference_width = 170;
 constexpr std::string_view reference_label_mark = "\u2003▹";  // Indented, under its reference.
 
 class BoxWriter {
@@ -106,9 +107,11 @@ class BoxWriter {
   void spell_out(std::size_t bundle, bool outgoing, std::vector<Text>& details) const {
     Text text = reference(bundle, outgoing);
     const std::vector<Label>& labels = sketch_.bundles[bundle].labels;
-    if (labels.size() == 1) text.text += fmt::format(" ({})", labels.front().text);
+    const bool fits_one_line =
+        labels.size() == 1 && text_width(text.text + labels.front().text, detail_font) <= max_reference_width;
+    if (fits_one_line) text.text += fmt::format(" ({})", labels.front().text);
     details.push_back(std::move(text));
-    if (labels.size() == 1) return;
+    if (fits_one_line) return;
     for (const Label& label : labels) {
       details.push_back(
           {.text = fmt::format("{} {}", reference_label_mark, label.text), .colour = label.colour});

@@ -17,6 +17,7 @@ constexpr double row_gap = 10;
 constexpr double stub = 18;  ///< From a box to the upright line beside it.
 constexpr double trunk_gap = 16;
 constexpr double trunk_width = 2;
+constexpr std::size_t max_feeders_beside_hub = 3;
 constexpr Gaps hub_gaps{row_gap, 2 * stub + 6, 3 * trunk_gap};
 
 /// Where a bundle's line meets a box at the edge of a block.
@@ -193,9 +194,41 @@ class Builder {
     return block;
   }
 
+  /// A hub below rows of feeders, each row with a line under it that leads to the hub. The hub's box is
+  /// first.
+  Scene under_feeders(std::size_t root, double width) {
+    Scene feeders;
+    Point at{stub, 0};
+    std::vector<std::size_t> row_of;
+    std::vector<double> rails{0};
+    for (const std::size_t spot : plan_.spots[root].feeders) {
+      const Rect rect = boxes_[spot].rect;
+      if (at.x > stub && at.x + rect.width > width) {
+        at = {stub, rails.back() + row_gap};
+        rails.push_back(0);
+      }
+      feeders.place(std::move(boxes_[spot]), at);
+      at.x += rect.width + row_gap;
+      rails.back() = feeders.height + row_gap;
+      row_of.push_back(rails.size() - 1);
+    }
+    Scene scene;
+    scene.place(std::move(boxes_[root]), {stub + row_gap, rails.back() + row_gap});
+    const Point inlet = left_of(scene.boxes.front());
+    for (std::size_t i = 0; i < row_of.size(); ++i) {
+      const Point start{feeders.boxes[i].rect.centre().x, feeders.boxes[i].rect.bottom()};
+      const double rail = rails[row_of[i]];
+      scene.wires.push_back(wire({{start, {start.x, rail}, {0, rail}, {0, inlet.y}, inlet}},
+                                 plan_.spots[plan_.spots[root].feeders[i]].lines.front()));
+    }
+    scene.place(std::move(feeders), {});
+    return scene;
+  }
+
   /// The hub on top, a trunk along the top of each band of columns, and a spine down the left of each column.
   Scene trunk(std::size_t root, std::vector<Block> blocks, double width) {
-    Scene scene = with_feeders(root, single(root)).scene;
+    const bool has_few_feeders = plan_.spots[root].feeders.size() <= max_feeders_beside_hub;
+    Scene scene = has_few_feeders ? with_feeders(root, single(root)).scene : under_feeders(root, width);
     const Rect hub = scene.boxes.front().rect;
     // Longer chains go last, where they widen fewer columns.
     const auto length = [](const Block& block) { return std::max<std::size_t>(2, block.depth); };

@@ -15,6 +15,7 @@ constexpr std::size_t hub_children = 8;
 constexpr std::size_t max_branch_rows = 10;
 constexpr std::size_t max_branch_depth = 5;
 constexpr std::size_t max_feeders = 16;
+constexpr std::size_t max_hub_feeders = 64;
 constexpr std::size_t max_twins = 11;
 
 /// Each item gets at most one parent, and the trees that result are cut until they are shallow. A bundle that
@@ -169,7 +170,7 @@ class Planner {
       if (!plan_.line_spot[bundle] && !is_detour(bundle) && may_visit(from(bundle), item))
         lines.push_back(bundle);
     }
-    if (lines.size() > max_feeders) return;
+    if (lines.size() > (has_trunk(plan_, plan_.spots[root]) ? max_hub_feeders : max_feeders)) return;
     for (const std::size_t line : lines) {
       const std::size_t feeder = add_spot(from(line), line);
       plan_.spots[feeder].is_feeder = true;

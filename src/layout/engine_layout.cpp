@@ -10,6 +10,7 @@
 #include "rabbitmq_graph/layout/packing.hpp"
 #include "rabbitmq_graph/layout/placement.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
+#include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -95,13 +96,36 @@ Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<B
   return puzzle;
 }
 
+bool crosses(const std::vector<Point>& curve, const Rect& area) {
+  constexpr int samples = 40;
+  for (std::size_t i = 0; i + 3 < curve.size(); i += 3) {
+    for (int sample = 0; sample <= samples; ++sample) {
+      const double t = static_cast<double>(sample) / samples;
+      const double s = 1 - t;
+      const Point at = curve[i] * (s * s * s) + curve[i + 1] * (3 * s * s * t) +
+                       curve[i + 2] * (3 * s * t * t) + curve[i + 3] * (t * t * t);
+      if (at.x > area.at.x && at.x < area.right() && at.y > area.at.y && at.y < area.bottom()) return true;
+    }
+  }
+  return false;
+}
+
+/// Graphviz routes lines through a frame's title, so it goes to the first place along the top that is free.
+Point title_corner(Size title, const Rect& frame, const Placement& placement) {
+  const Point left = frame.at + Point{frame_padding, frame_padding / 2};
+  for (Point at = left; at.x + title.width + frame_padding <= frame.right(); at.x += 2 * frame_padding) {
+    const Rect area{at - Point{4, 0}, title.width + 8, title.height};
+    if (std::ranges::none_of(placement.curves, [&](const auto& curve) { return crosses(curve, area); }))
+      return at;
+  }
+  return left;
+}
+
 Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& boxes, Placement placement) {
   Scene scene{{std::ceil(placement.width), std::ceil(placement.height)}, placement.frames};
-  for (std::size_t i = 0; i < island.clusters.size(); ++i) {
-    // In the middle, where fewest lines enter or leave.
+  for (std::size_t i = 0; i < placement.frames.size(); ++i) {
     Scene title = frame_title(island.clusters[i]);
-    const Rect& frame = placement.frames[i];
-    const Point at{frame.centre().x - title.width / 2, frame.at.y + frame_padding / 2};
+    const Point at = title_corner(title, placement.frames[i], placement);
     scene.place(std::move(title), at);
   }
   for (std::size_t i = 0; i < island.items.size(); ++i) {
@@ -127,13 +151,22 @@ Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& box
 }  // namespace
 
 Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono::seconds limit) {
-  std::vector<Box> boxes;
-  boxes.reserve(sketch.items.size());
-  for (const Item& item : sketch.items) boxes.push_back(make_box(sketch.diagram, item.nodes));
   const std::vector<Island> islands = islands_of(sketch);
+  const bool knows_clusters = engine == "dot" || engine == "fdp";
+  std::vector<Box> boxes(sketch.items.size());
   std::vector<Puzzle> puzzles;
   puzzles.reserve(islands.size());
-  for (const Island& island : islands) puzzles.push_back(puzzle_of(sketch, island, boxes));
+  for (Island island : islands) {
+    const bool lacks_frames = !knows_clusters && !island.clusters.empty();
+    if (lacks_frames) island.clusters.clear();
+    for (const std::size_t item : island.items) {
+      const std::string& vhost = sketch.node_of(item).ref.vhost;
+      BoxContent content;
+      if (lacks_frames && !vhost.empty()) content.details.push_back({"vhost " + visible(vhost)});
+      boxes[item] = make_box(sketch.diagram, sketch.items[item].nodes, std::move(content));
+    }
+    puzzles.push_back(puzzle_of(sketch, island, boxes));
+  }
   std::vector<Placement> placements = place_with(engine, puzzles, limit);
 
   std::map<std::string, std::vector<Scene>> parts;

@@ -16,13 +16,16 @@ constexpr std::chrono::seconds auto_time_limit{5};
 constexpr std::chrono::seconds chosen_time_limit{60};
 
 constexpr std::size_t max_dot_nodes = 80;
-constexpr std::size_t max_extra_lines = 20;
+constexpr std::size_t max_lines_at_a_box = 16;
 constexpr std::size_t max_labels_on_a_line = 8;
 constexpr double max_dot_length = 2400;
 
-/// Dot is at its best on a few nodes with not many more lines; beyond that, it draws a tangle.
+/// Dot is at its best on a few nodes with not many more lines, evenly spread; beyond that, it draws a tangle.
 bool suits_dot(const Sketch& sketch) {
-  return sketch.bundles.size() <= sketch.items.size() + max_extra_lines &&
+  return sketch.bundles.size() <= sketch.items.size() * 5 / 4 + 8 &&
+         std::all_of(
+             sketch.items.begin(), sketch.items.end(),
+             [](const Item& item) { return item.in.size() + item.out.size() <= max_lines_at_a_box; }) &&
          std::all_of(sketch.bundles.begin(), sketch.bundles.end(),
                      [](const Bundle& bundle) { return bundle.labels.size() <= max_labels_on_a_line; });
 }

@@ -2,6 +2,7 @@
 
 #include <gvplugin_device.h>
 #include <gvplugin_textlayout.h>
+#include <xdot.h>
 
 #include <array>
 #include <cstdio>
@@ -88,6 +89,8 @@ void Graphviz::reserve_label(void* object, Size size) {
 void Graphviz::lay_out(const std::string& engine) {
   // Some errors are only reported, and leave the layout unfinished.
   if (gvLayout(context_, graph_, engine.c_str()) != 0 || messages.find("Error") != std::string::npos) fail();
+  const auto* drawing = static_cast<const xdot*>(GD_drawing(graph_)->xdots);
+  if (drawing != nullptr && (drawing->flags & XDOT_PARSE_ERROR) != 0) throw Error("it read only a part");
 }
 
 std::string Graphviz::render(const std::string& format) {

@@ -107,6 +107,7 @@ Scene pack(std::vector<Scene> parts) {
     page.place(std::move(*part), at);
     at.x = next;
   }
+  if (page.width > 0.7 * width) width = page.width;
   parts.erase(parts.begin(), fill_gap(page, {at, width - at.x, page.height - at.y}, small, parts.end()));
   const double top = page.height > 0 ? page.height + gap : 0;
   const std::vector<Point> corners = in_columns({parts.begin(), parts.end()}, width, island_gaps);

@@ -24,7 +24,7 @@ struct Notation {
   std::string_view meaning;
 };
 
-constexpr std::array notations{Notation{label_mark, "key or label of the box's line"},
+constexpr std::array notations{Notation{label_mark, "key or label of the line at this box"},
                                Notation{outgoing_mark, "sends to a box elsewhere"},
                                Notation{incoming_mark, "receives from a box elsewhere"},
                                Notation{repeat_mark, "is drawn more than once"}};
@@ -83,8 +83,9 @@ Scene finish_page(Scene drawing, const Diagram& diagram) {
 
   if (!diagram.notes.empty()) content.height += margin;
   for (const std::string& note : diagram.notes) {
-    content.write(wrap(visible(note), detail_font, std::clamp(width, min_text_width, max_text_width)),
-                  {.colour = muted_ink}, {0, content.height + 3});
+    content.write(
+        wrap("Note: " + visible(note), detail_font, std::clamp(width, min_text_width, max_text_width)),
+        {.colour = muted_ink}, {0, content.height + 3});
   }
 
   Scene page;

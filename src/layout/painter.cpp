@@ -26,7 +26,8 @@ constexpr std::string_view unseen_ink = "#00000001";  // Graphviz leaves out tex
 /// name needs escaping and none can be taken for markup.
 class Xdot {
  public:
-  Xdot(const Scene& scene, Picture picture) : height_(scene.height), picture_(picture) {
+  Xdot(const Scene& scene, Picture picture, double scale)
+      : height_(scene.height), picture_(picture), sharpen_(picture == Picture::png && scale == 1) {
     pen(paper, "solid", 0);
     fill({{{0, 0}, {scene.width, 0}, {scene.width, scene.height}, {0, scene.height}}}, paper);
     pen(frame_border, "solid", 1);
@@ -74,11 +75,13 @@ class Xdot {
     if (text.font.bold != font_.bold) out_ += text.font.bold ? "t 1 " : "t 0 ";
     font_ = text.font;
     // Graphviz raises text that Pango has measured.
-    const double drop = picture_ == Picture::svg ? 0 : text.font.size * 0.22;
+    const double drop = picture_ == Picture::svg ? 0 : text.font.size * 0.19;
     out_ += "T ";
     add(origin + text.at + Point{0, drop});
     out_ += text.centred ? "0 0 " : "-1 0 ";
     add(text.text);
+    // Newer Graphviz leaves backslashes out of a string's length, and so reads on. Give it blanks to read.
+    out_.append(static_cast<std::size_t>(std::count(text.text.begin(), text.text.end(), '\\')), ' ');
   }
 
   void pen(std::string_view colour, std::string_view line, double width) {
@@ -97,7 +100,9 @@ class Xdot {
 
   void trace(char operation, const Path& path) {
     fmt::format_to(std::back_inserter(out_), "{} {} ", operation, path.points.size());
-    for (const Point point : path.points) add(point);
+    // A line one pixel wide is sharp only through the middle of its pixels.
+    const double shift = sharpen_ && pen_width_ == 1 ? 0.5 : 0;
+    for (const Point point : path.points) add(point + Point{shift, shift});
   }
 
   void choose(char operation, std::string_view& current, std::string_view wanted) {
@@ -116,6 +121,7 @@ class Xdot {
   std::string out_;
   double height_;
   Picture picture_;
+  bool sharpen_;
   std::string_view colour_;
   std::string_view fill_;
   std::string_view line_;
@@ -130,7 +136,7 @@ std::string paint(const Scene& scene, Picture picture, double scale) {
   ChildResult result = run_in_child(
       [&] {
         Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
-        Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture).operations());
+        Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture, scale).operations());
         Graphviz::set(graphviz.graph(), "pad", "0");
         Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));

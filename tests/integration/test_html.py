@@ -53,7 +53,8 @@ def test_pan_and_zoom_by_mouse_and_keyboard(lab):
     script = """const places = [];
         const note = async () => { await settle(); places.push(await name("eight").boundingBox()); };
         await note();
-        await page.mouse.move(700, 500); await page.mouse.down(); await page.mouse.move(760, 530); await page.mouse.up();
+        await page.mouse.move(700, 500); await page.mouse.down();
+        await page.mouse.move(760, 530); await page.mouse.up();
         await note();
         await page.mouse.wheel(0, -200); await settle(); await note();
         await press("0", "ArrowRight"); await note();

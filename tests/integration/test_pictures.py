@@ -66,7 +66,7 @@ def test_each_graphviz_engine_draws_names_keys_and_frames(tmp_path, layout):
     wanted = {node["name"] for node in drawn["nodes"]} | {edge["label"] for edge in drawn["edges"] if edge["label"]}
     texts = svg_texts(*source, f"--layout={layout}")
     assert wanted <= set(texts)
-    assert any("tenant-0" in text for text in texts)
+    assert "vhost tenant-0" in texts
 
 
 @pytest.mark.parametrize("layout", ["dot", "bus"])
@@ -76,7 +76,7 @@ def test_names_stay_text(tmp_path, layout):
     for name in [*ODD_NAMES, "bell\a\n"]:
         topology.bind("events", topology.queue(name), "key " + name)
     source = [write_json(tmp_path / "odd.json", topology.snapshot()), "--view=flow", f"--layout={layout}"]
-    texts = [text.removeprefix("▸ ") for text in svg_texts(*source)]
+    texts = [text.removeprefix("▸ ").rstrip() for text in svg_texts(*source)]
     for name in [*ODD_NAMES, "bell␇␊"]:
         assert name in texts and "key " + name in texts
     assert all(name in pdf_text(*source) for name in ODD_NAMES[:4])

@@ -203,7 +203,7 @@ TEST_CASE("the automatic layout of small diagrams loses nothing, and no boxes ov
   CHECK(by_dot > 40);
 }
 
-TEST_CASE("auto leaves dot where it would draw a strip, or the diagram is large") {
+TEST_CASE("auto leaves dot where it would draw a wide fan, or the diagram is large") {
   CHECK(has_curves(lay_out(fan(10, true), "auto")));
   CHECK_FALSE(has_curves(lay_out(fan(50, true), "auto")));
   CHECK_FALSE(has_curves(lay_out(fan(500, true), "auto")));
