@@ -9,7 +9,14 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-bool is_wildcard(std::string_view word) { return word == "*" || word == "#"; }
+/// Most pairs of keys part ways at a leading word, which shows without splitting them.
+bool differ_early(std::string_view a, std::string_view b) {
+  for (std::size_t i = 0; i < a.size() && i < b.size(); ++i) {
+    if (a[i] == '*' || a[i] == '#' || b[i] == '*' || b[i] == '#') return false;
+    if (a[i] != b[i]) return true;
+  }
+  return false;
+}
 
 /// Walks both word lists side by side. `reached[j]` says that the words of `a` so far can line up with the
 /// first j words of `b`.
@@ -56,18 +63,23 @@ std::vector<std::string_view> topic_words(std::string_view key) {
 }
 
 bool has_wildcard(std::string_view key) {
-  return key.find_first_of("*#") != std::string_view::npos &&
-         std::ranges::any_of(split(key, '.'), is_wildcard);
+  for (std::size_t i = 0; i < key.size(); ++i) {
+    const bool alone = (i == 0 || key[i - 1] == '.') && (i + 1 == key.size() || key[i + 1] == '.');
+    if (alone && (key[i] == '*' || key[i] == '#')) return true;
+  }
+  return false;
 }
 
 bool topic_matches(std::string_view pattern, std::string_view key) {
   if (pattern == key || pattern == "#") return true;
-  return has_wildcard(pattern) && line_up(topic_words(pattern), topic_words(key), false);
+  return !differ_early(pattern, key) && has_wildcard(pattern) &&
+         line_up(topic_words(pattern), topic_words(key), false);
 }
 
 bool topics_overlap(std::string_view a, std::string_view b) {
   if (a == b || a == "#" || b == "#") return true;
-  return (has_wildcard(a) || has_wildcard(b)) && line_up(topic_words(a), topic_words(b), true);
+  return !differ_early(a, b) && (has_wildcard(a) || has_wildcard(b)) &&
+         line_up(topic_words(a), topic_words(b), true);
 }
 
 std::string narrower_topic(std::string_view a, std::string_view b) {

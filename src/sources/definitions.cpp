@@ -104,6 +104,9 @@ Topology read_definitions(const Document& document, const std::string& default_v
     const std::string vhost = text_of(top, "original_vhost_name", default_vhost);
     fill_in_vhost(topology, vhost);
     queue_types.try_emplace(vhost, default_queue_type(top));
+    for (auto& exchange : topology.exchanges) {
+      if (exchange.type.empty()) exchange.type = "direct";
+    }
     for (auto& queue : topology.queues) {
       if (queue.type.empty() && queue.durable && !queue.auto_delete) queue.type = queue_types[queue.vhost];
     }

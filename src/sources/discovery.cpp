@@ -80,6 +80,8 @@ class Discovery {
 
   void list(const std::string& path, std::function<void(const Json&)> on_row,
             const ManagementApi::Refusal& on_refusal = {}) {
+    // An empty sort order spares the broker a quarter of its work on a long list, and we sort anyway.
+    const std::string unsorted = path + (path.find('?') == std::string::npos ? "?sort=" : "&sort=");
     const auto read = [on_row = std::move(on_row)](const Document& reply) {
       const auto each = [&](std::string_view section, const Json& row) {
         if (section.empty()) on_row(row);
@@ -88,7 +90,7 @@ class Discovery {
         throw Error("{} is not RabbitMQ's management API: its reply is not a list; check the URL",
                     reply.name);
     };
-    get(path, read, on_refusal);
+    get(unsorted, read, on_refusal);
   }
 
   void request_objects(const std::string& scope) {
@@ -115,21 +117,24 @@ class Discovery {
         on_refusal);
     list("policies" + scope, add_to("policies"), on_refusal);
     list(
-        "consumers" + scope, [this](const Json& row) { clients_.add_consumer(row); },
-        [this](long) { has_statistics_ = false; });
+        "consumers" + scope + "?columns=queue,consumer_tag,channel_details",
+        [this](const Json& row) { clients_.add_consumer(row); }, [this](long) { has_statistics_ = false; });
     list(scope.empty() ? "permissions" : "vhosts" + scope + "/permissions", add_to("permissions"),
          [this](long) { sees_permissions_ = false; });
   }
 
   void request_broker() {
-    get("whoami", [this](const Document& reply) {
-      const Json account = parse_json(reply);
-      for (const auto& tags : member(account, "tags")) {
-        // Before 3.9 the tags were one string.
-        const std::string text = tags.is_string() ? tags.get<std::string>() : "";
-        for (const auto tag : split(text, ',')) tags_.emplace(trim(tag));
-      }
-    });
+    get(
+        "whoami",
+        [this](const Document& reply) {
+          const Json account = parse_json(reply);
+          for (const auto& tags : member(account, "tags")) {
+            // Before 3.9 the tags were one string.
+            const std::string text = tags.is_string() ? tags.get<std::string>() : "";
+            for (const auto tag : split(text, ',')) tags_.emplace(trim(tag));
+          }
+        },
+        [](long) {});
     list("vhosts?disable_stats=true", [this](const Json& row) {
       const std::string name = *listed_vhosts_.insert(required_text(row, "name")).first;
       if (!options_.vhosts.empty() && std::ranges::count(options_.vhosts, name) == 0) return;

@@ -17,7 +17,7 @@ std::string vhost_of(const Json& row, std::string_view fallback) {
 Exchange read_exchange(const Json& row, std::string_view vhost) {
   return {.vhost = vhost_of(row, vhost),
           .name = required_text(row, "name"),
-          .type = text_of(row, "type", "direct"),
+          .type = text_of(row, "type"),
           .durable = flag_of(row, "durable", true),
           .auto_delete = flag_of(row, "auto_delete"),
           .internal = flag_of(row, "internal"),

@@ -100,10 +100,22 @@ class SenderSearch {
   std::vector<std::pair<std::size_t, std::string>> open_;
 };
 
-std::vector<Sender> senders_of(const Graph& graph, std::size_t queue) {
+/// By exchange and keys: many queues are bound alike, and a search may look at every publisher of a busy
+/// exchange.
+using KnownSenders = std::map<std::pair<std::size_t, std::string_view>, std::vector<Sender>>;
+
+std::vector<Sender> senders_of(const Graph& graph, std::size_t queue, KnownSenders& known_senders) {
   std::vector<Sender> senders;
-  for (const std::size_t index : graph.incoming(queue))
-    SenderSearch(graph, senders).run(graph.connections()[index]);
+  for (const std::size_t index : graph.incoming(queue)) {
+    const Connection& connection = graph.connections()[index];
+    if (connection.binding == nullptr || graph.incoming(connection.from).empty()) {
+      SenderSearch(graph, senders).run(connection);
+      continue;
+    }
+    const auto [entry, is_new] = known_senders.try_emplace({connection.from, keys_of(graph, connection)});
+    if (is_new) SenderSearch(graph, entry->second).run(connection);
+    senders.insert(senders.end(), entry->second.begin(), entry->second.end());
+  }
   if (!senders.empty()) return senders;
   const Vertex& vertex = graph.vertices()[queue];
   const Origin origin = graph.topology().origin;
@@ -132,13 +144,14 @@ std::vector<Party> readers_of(const Graph& graph, std::size_t queue) {
 
 std::vector<Delivery> find_deliveries(const Graph& graph) {
   std::vector<Delivery> deliveries;
+  KnownSenders known_senders;
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];
     if ((vertex.ref.kind != Kind::queue && vertex.ref.kind != Kind::topic) ||
         vertex.presence == Presence::missing)
       continue;
     auto readers = readers_of(graph, i);
-    if (!readers.empty()) deliveries.push_back({i, senders_of(graph, i), std::move(readers)});
+    if (!readers.empty()) deliveries.push_back({i, senders_of(graph, i, known_senders), std::move(readers)});
   }
   return deliveries;
 }
