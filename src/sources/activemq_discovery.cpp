@@ -135,7 +135,7 @@ class BeanReader {
       for (const Ref& source : sources_of(subscribed)) {
         if (remote) {
           topology_.links.push_back(
-              {ConnectionKind::federation, source, {Kind::broker, "", *remote}, "network bridge", *remote});
+              {ConnectionKind::federation, source, {Kind::broker, "", *remote}, "network bridge"});
         } else {
           const std::string pattern = source == subscribed ? "" : subscribed.name;
           topology_.consumers.push_back(

@@ -149,8 +149,7 @@ class BrokerReader {
     for (const Element each : items(connector, "staticallyIncludedDestinations")) {
       for (const Ref& destination : destinations_in(each)) {
         destinations_.add(destination);
-        topology.links.push_back(
-            {ConnectionKind::federation, destination, remote, "network bridge", remote.name});
+        topology.links.push_back({ConnectionKind::federation, destination, remote, "network bridge"});
       }
     }
   }

@@ -140,13 +140,18 @@ def test_discovers_destinations_consumers_and_producers(connect, shop):
     assert "--with=activemq.xml" in run(*shop).stderr
 
 
-def test_a_network_bridge_is_no_application(connect, shop):
+def test_a_network_bridge_is_no_application(connect, shop, tmp_path):
     connect("courier", "far_away").subscribe("/queue/parcels")
     wait_until(lambda: edges(flow(*shop), "federation"), "the demand to cross the bridge")
     drawn = flow(*shop)
     assert edges(drawn, "federation") == [("parcels", "far_away", "network bridge")]
     assert node(drawn, "far_away")["kind"] == "broker"
     assert not [name for name in names(drawn, "application") if "inbound" in name]
+
+    run(*shop, f"--save-topology={tmp_path}/before.json")
+    connect("courier-2", "far_away").subscribe("/queue/orders.billing")
+    wait_until(lambda: len(edges(flow(*shop), "federation")) == 2, "more demand to cross the bridge")
+    assert "far_away" in run("diff", tmp_path / "before.json", *shop, status=1).stdout
 
 
 def test_snapshots_survive_restarts_and_scaling(activemq, connect, shop, tmp_path):

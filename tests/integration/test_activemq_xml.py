@@ -73,8 +73,11 @@ def test_rules_that_fit_nothing_are_drawn_between_their_patterns(xml):
     ]
 
 
-def test_a_pattern_in_the_file_is_marked_as_one(xml):
-    assert [each["temporary"] for each in flow(xml("", 'useMirroredQueues="true"'))["nodes"]] == [True, True]
+def test_a_pattern_in_the_file_is_no_object_that_the_broker_lacks(xml, jolokia):
+    jolokia.answer = one_broker("east", "q")
+    source = xml("", 'brokerName="east" useMirroredQueues="true"')
+    assert names(flow(source)) == [">", "VirtualTopic.Mirror.>"]
+    assert ">" not in run("diff", source.removeprefix("--read-topology="), jolokia.argument).stdout
 
 
 def test_default_virtual_topics_can_be_off(xml):
