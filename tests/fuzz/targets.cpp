@@ -1,0 +1,154 @@
+#include "targets.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <stdexcept>
+
+#include "echo_server.hpp"
+#include "rabbitmq_graph/analysis/check.hpp"
+#include "rabbitmq_graph/analysis/diff.hpp"
+#include "rabbitmq_graph/analysis/headers.hpp"
+#include "rabbitmq_graph/analysis/route.hpp"
+#include "rabbitmq_graph/cli/command_line.hpp"
+#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/model/temporary_names.hpp"
+#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/sources/input_file.hpp"
+#include "rabbitmq_graph/sources/load.hpp"
+#include "rabbitmq_graph/sources/rules_file.hpp"
+#include "rabbitmq_graph/sources/snapshot.hpp"
+#include "rabbitmq_graph/tap/mirror_names.hpp"
+#include "rabbitmq_graph/tap/stomp_frame.hpp"
+#include "rabbitmq_graph/views/diff_view.hpp"
+#include "rabbitmq_graph/views/report_filter.hpp"
+#include "rabbitmq_graph/wiki/markers.hpp"
+
+using namespace rabbitmq_graph;
+
+namespace {
+
+const Topology& shop() {
+  static const Topology topology =
+      load_topology({.read_topology = RABBITMQ_GRAPH_ROOT "/examples/shop/topology.json"});
+  return topology;
+}
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// Whatever was read must draw, compare and save, and its snapshot must read back the same.
+void use(const Topology& topology) {
+  const Graph graph(topology);
+  const Filter focus{.focus = graph.vertices().empty() ? "" : graph.vertices().back().ref.name};
+  for (const Diagram& diagram :
+       {flow_view(graph), apps_view(graph), flow_view(graph, {focus}), apps_view(graph, {}, {focus})}) {
+    for (const char* format : {"dot", "json", "markdown", "mermaid", "mediawiki"})
+      find_format(format)->render({diagram});
+  }
+  const std::string snapshot = write_snapshot(topology);
+  try {
+    // Bytes that are not UTF-8 are replaced on the way, which may merge or reorder names.
+    require(write_snapshot(read_snapshot({"snapshot", snapshot})) == snapshot ||
+                snapshot.find("\uFFFD") != std::string::npos,
+            "a snapshot reads back differently");
+  } catch (const Error& error) {
+    throw std::logic_error(std::string("a snapshot does not read back: ") + error.what());
+  }
+  const Compared side{graph, select_for_report(graph, {})};
+  require(diff_topologies(side, side).differences.empty(), "a topology differs from itself");
+  const Graph other_graph(shop());
+  const Compared other{other_graph, select_for_report(other_graph, {})};
+  diff_view(other, side, diff_topologies(other, side));
+  check_topology(graph, {}, side.selection);
+  if (!topology.bindings.empty())
+    trace_route(graph, {topology.bindings[0].source, topology.bindings[0].routing_key});
+}
+
+void read_file_of_any_kind(const InputFile& file) {
+  const InputFile::Context context{file.application_rules()};
+  Topology merged = shop();
+  file.add_to(merged, context);
+  use(merged);
+  use(file.read_alone(context));
+}
+
+void fuzz_file(const std::string& input) { read_file_of_any_kind(InputFile({"input", input})); }
+
+void fuzz_store(const std::string& input) {
+  const auto path = std::filesystem::temp_directory_path() / ("fuzz-store-" + std::to_string(::getpid()));
+  const std::shared_ptr<void> remove(nullptr, [&](void*) {
+    for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(path.string() + ending);
+  });
+  std::ofstream(path, std::ios::binary) << input;
+  read_file_of_any_kind(InputFile::open(path.string()));
+}
+
+void fuzz_bus_layout(const std::string& input) {
+  const Topology topology = InputFile({"input", input}).read_alone({});
+  const Graph graph(topology);
+  for (const Diagram& diagram : {flow_view(graph), apps_view(graph)}) render_html({diagram, "bus"});
+}
+
+void fuzz_management_api(const std::string& input) {
+  const EchoServer server(input);
+  use(load_topology({.url = server.url(), .stats = true, .no_wait = true}));
+}
+
+void fuzz_jolokia(const std::string& input) {
+  const EchoServer server(input);
+  use(load_topology({.activemq_url = server.url(), .stats = true}));
+}
+
+void fuzz_rules(const std::string& input) {
+  const Graph graph(shop());
+  check_topology(graph, read_rules({"input", input}, builtin_check_ids()), select_for_report(graph, {}));
+}
+
+void fuzz_markers(const std::string& input) {
+  for (const Block& block :
+       find_blocks(input, input.size() % 2 == 0 ? Markup::markdown : Markup::wikitext, "page")) {
+    require(block.begin <= block.end && block.end <= input.size(), "a block lies outside its page");
+    Filter filter;
+    OutputArguments output;
+    parse_options(view_options(output), block.options);
+    parse_options(filter_options(filter), block.options);
+  }
+}
+
+void fuzz_stomp(const std::string& input) {
+  StompParser parser;
+  for (std::size_t at = 0; at < input.size(); at += 7) {
+    parser.append(std::string_view(input).substr(at, 7));
+    while (const auto frame = parser.next())
+      mirrored_queue(usual_mirror_names(), frame->header("destination"));
+  }
+}
+
+void fuzz_names(const std::string& input) {
+  require(visible(visible(input)) == visible(input), "visible text is not visible");
+  parse_url(input);
+  without_credentials(input);
+  temporary_pattern(input, true);
+  name_application({input, input, input}, {});
+  Arguments headers;
+  add_header(headers, input);
+}
+
+}  // namespace
+
+void run_fuzz_target(const std::string& target, const std::string& input) {
+  static const std::map<std::string, void (*)(const std::string&)> targets{
+      {"json", fuzz_file},       {"xml", fuzz_file},    {"notes", fuzz_file},
+      {"wishbone", fuzz_file},   {"store", fuzz_store}, {"api", fuzz_management_api},
+      {"jolokia", fuzz_jolokia}, {"rules", fuzz_rules}, {"markers", fuzz_markers},
+      {"stomp", fuzz_stomp},     {"names", fuzz_names}, {"layout", fuzz_bus_layout}};
+  try {
+    targets.at(target)(input);
+  } catch (const Error&) {
+    // A refusal is the right answer to most inputs.
+  }
+}
