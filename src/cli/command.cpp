@@ -14,4 +14,9 @@ std::function<void(const std::string&)> into(bool& variable) {
   return [&variable](const std::string&) { variable = true; };
 }
 
+std::vector<Option> in_group(const std::string& group, std::vector<Option> options) {
+  for (Option& option : options) option.group = group;
+  return options;
+}
+
 }  // namespace rabbitmq_graph

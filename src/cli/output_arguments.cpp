@@ -79,8 +79,7 @@ std::vector<Option> filter_options(Filter& filter) {
        into(filter.focus)},
       {"--depth", "N", "How many steps from the focus (default: all the way)", take_depth},
   };
-  for (auto& option : options) option.group = "Filter";
-  return options;
+  return in_group("Filter", std::move(options));
 }
 
 std::string OutputArguments::choose_format(const std::vector<std::string>& formats) const {
@@ -184,8 +183,7 @@ std::vector<Option> view_options(OutputArguments& output) {
        },
        names_of<LabelDetail>()},
   };
-  for (auto& option : options) option.group = output_group;
-  return options;
+  return in_group(output_group, std::move(options));
 }
 
 std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output) {

@@ -12,8 +12,6 @@
 namespace rabbitmq_graph {
 namespace {
 
-constexpr const char* source_group = "Source";
-
 /// An unset shell variable must not quietly select another source.
 std::function<void(const std::string&)> not_empty(const char* flag, std::string& variable) {
   return [flag, &variable](const std::string& value) {
@@ -32,51 +30,53 @@ double seconds_of(const std::string& text) {
   return seconds;
 }
 
-std::vector<Option> in_source_group(std::vector<Option> options) {
-  for (auto& option : options) option.group = source_group;
-  return options;
-}
-
 }  // namespace
 
 std::vector<Option> broker_options(SourceOptions& source) {
   TransportOptions& transport = source.transport;
-  return in_source_group({
-      {"-u,--url", "URL",
-       "RabbitMQ's management API (default: RABBITMQ_API_URI, else http://localhost:15672/ as guest)",
-       not_empty("--url", source.url)},
-      {"--cacert", "FILE", "Trust this CA certificate", into(transport.cacert)},
-      {"--cert", "FILE", "A client certificate, in PEM", into(transport.cert)},
-      {"--key", "FILE", "Its private key", into(transport.key)},
-      {"--insecure", "", "Do not verify the server's certificate", into(transport.insecure)},
-      {"--timeout", "SECONDS",
-       fmt::format("The most that one request may take (default: {})", TransportOptions{}.timeout_seconds),
-       [&transport](const std::string& text) { transport.timeout_seconds = seconds_of(text); }},
-  });
+  return in_group(
+      "Source",
+      {
+          {"-u,--url", "URL",
+           "RabbitMQ's management API (default: RABBITMQ_API_URI, else http://localhost:15672/ as guest)",
+           not_empty("--url", source.url)},
+          {"--cacert", "FILE", "Trust this CA certificate", into(transport.cacert)},
+          {"--cert", "FILE", "A client certificate, in PEM", into(transport.cert)},
+          {"--key", "FILE", "Its private key", into(transport.key)},
+          {"--insecure", "", "Do not verify the server's certificate", into(transport.insecure)},
+          {"--timeout", "SECONDS",
+           fmt::format("The most that one request may take (default: {})",
+                       TransportOptions{}.timeout_seconds),
+           [&transport](const std::string& text) { transport.timeout_seconds = seconds_of(text); }},
+      });
 }
 
 std::vector<Option> source_options(SourceArguments& arguments) {
   SourceOptions& source = arguments.source;
   auto options = broker_options(source);
-  const auto more = in_source_group({
-      {"--activemq-url", "URL", "An ActiveMQ Classic Jolokia endpoint, in place of --url",
-       not_empty("--activemq-url", source.activemq_url)},
-      {"--read-topology", "FILE",
-       "Read a snapshot, the gem's snapshot, a definitions export or any file that --with takes, and make no "
-       "connection; - is stdin",
-       not_empty("--read-topology", source.read_topology)},
-      {"--with",
-       "FILE",
-       "Merge in notes, activemq.xml, a Wishbone bootstrap file, a tap store or another topology; repeatable",
-       into(source.with),
-       {},
-       true},
-      {"--save-topology", "FILE", "Also write a snapshot",
-       not_empty("--save-topology", arguments.save_topology)},
-      {"--vhost", "NAME", "Only this vhost; repeatable", into(source.vhosts), {}, true},
-      {"--no-wait", "", "Do not wait for the broker to list consumers that have only just connected",
-       into(source.no_wait)},
-  });
+  const auto more = in_group(
+      "Source",
+      {
+          {"--activemq-url", "URL", "An ActiveMQ Classic Jolokia endpoint, in place of --url",
+           not_empty("--activemq-url", source.activemq_url)},
+          {"--read-topology", "FILE",
+           "Read a snapshot, the gem's snapshot, a definitions export or any file that --with takes, and "
+           "make no "
+           "connection; - is stdin",
+           not_empty("--read-topology", source.read_topology)},
+          {"--with",
+           "FILE",
+           "Merge in notes, activemq.xml, a Wishbone bootstrap file, a tap store or another topology; "
+           "repeatable",
+           into(source.with),
+           {},
+           true},
+          {"--save-topology", "FILE", "Also write a snapshot",
+           not_empty("--save-topology", arguments.save_topology)},
+          {"--vhost", "NAME", "Only this vhost; repeatable", into(source.vhosts), {}, true},
+          {"--no-wait", "", "Do not wait for the broker to list consumers that have only just connected",
+           into(source.no_wait)},
+      });
   options.insert(options.end(), more.begin(), more.end());
   return options;
 }

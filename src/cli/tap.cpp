@@ -10,11 +10,6 @@
 namespace rabbitmq_graph {
 namespace {
 
-std::vector<Option> in_group(const std::string& group, std::vector<Option> options) {
-  for (Option& option : options) option.group = group;
-  return options;
-}
-
 std::vector<Option> rabbitmq_options(TapOptions& tap) {
   return in_group(
       "RabbitMQ",

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "rabbitmq_graph/views/markdown_text.hpp"
+#include "rabbitmq_graph/model/markdown_text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -52,6 +52,7 @@ void add_status(Node& node, const Vertex& vertex) {
   };
   if (vertex.ref.kind == Kind::exchange && vertex.ref.name.empty()) {
     node.label = vertex.presence == Presence::unknown ? "(unknown exchange)" : "(default exchange)";
+    if (vertex.presence != Presence::unknown) node.captions.emplace_back("to the queue that the key names");
   }
   if (vertex.presence == Presence::missing) mark(Status::missing, "missing");
   if (vertex.presence == Presence::unknown) mark(Status::unknown, nullptr);

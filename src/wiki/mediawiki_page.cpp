@@ -89,16 +89,16 @@ class MediaWikiPage : public Page {
     }
     if (!revision_.text) return true;
     // With `basetimestamp` MediaWiki would overlook an edit by the person whose bot password this is.
-    return api_.write({{"action", "edit"},
-                       {"title", title_},
-                       {"text", *revision_.text},
-                       {"summary", revision_.summary},
-                       {"baserevid", std::to_string(revision_id_)},
-                       {"starttimestamp", read_at_},
-                       {"nocreate", "1"},
-                       {"bot", "1"},
-                       {"watchlist", "nochange"}},
-                      "edit " + title_, "editconflict");
+    const std::vector<FormPart> edit{{"action", "edit"},
+                                     {"title", title_},
+                                     {"text", *revision_.text},
+                                     {"summary", revision_.summary},
+                                     {"baserevid", std::to_string(revision_id_)},
+                                     {"starttimestamp", read_at_},
+                                     {"nocreate", "1"},
+                                     {"bot", "1"},
+                                     {"watchlist", "nochange"}};
+    return api_.write(edit, "edit " + title_, "editconflict");
   }
 
  private:

@@ -11,6 +11,7 @@ import pytest
 from product import ROOT, edges, flow, names, run, write_json
 
 from lab.browser import in_browser
+from lab.mediawiki import MediaWiki
 
 PIECES = [
     *"\"\\&|<>*_`[]{}#;:%$~'!=\n\t\r\x01\x1b\x7f",
@@ -92,6 +93,20 @@ def test_markdown(hostile, view):
     extensions = ["-e", "table", "-e", "strikethrough", "-e", "autolink"]
     page = parse(["cmark-gfm", "--unsafe", *extensions], run(file, f"--view={view}", "--format=markdown").stdout)
     assert set(map(visible, found)) <= cells(page)
+
+
+@pytest.fixture(scope="module")
+def wiki():
+    with MediaWiki() as running:
+        yield running
+
+
+def test_mediawiki(hostile, wiki):
+    file, found = hostile
+    text = run(file, "--view=flow", "--format=mediawiki").stdout
+    assert set(map(visible, found)) <= cells(
+        wiki.api(action="parse", title="Broker", text=text, pst="1")["parse"]["text"]
+    )
 
 
 def test_mermaid(hostile, tmp_path):

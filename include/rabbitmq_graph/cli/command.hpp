@@ -28,6 +28,8 @@ std::function<void(const std::string&)> into(std::string& variable);
 std::function<void(const std::string&)> into(std::vector<std::string>& variable);
 std::function<void(const std::string&)> into(bool& variable);
 
+std::vector<Option> in_group(const std::string& group, std::vector<Option> options);
+
 struct Command {
   std::string name;  ///< Empty for drawing, which needs no command word.
   std::string summary;

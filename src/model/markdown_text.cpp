@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/views/markdown_text.hpp"
+#include "rabbitmq_graph/model/markdown_text.hpp"
 
 #include <cctype>
 

@@ -1,0 +1,74 @@
+"""The product outside its checkout: from the package, and from a clone."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from product import BINARY, ROOT, SANITIZED, environment
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not shipped")
+
+
+def call(*command, cwd=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def check_installation(prefix, folder):
+    binary, example = prefix / "bin/rabbitmq-graph", prefix / "share/doc/rabbitmq-graph/examples/hacklab/topology.json"
+    assert call(binary, "--version").startswith("rabbitmq-graph 1.")
+    for name, start in (("lab.png", b"\x89PNG"), ("lab.html", b"<!doctype html>")):
+        call("env", "PATH=/nowhere", binary, f"--read-topology={example}", "-o", name, cwd=folder)
+        assert (folder / name).read_bytes().startswith(start)
+    page = subprocess.run(["man", "--warnings", "-l", prefix / "share/man/man1/rabbitmq-graph.1"], capture_output=True)
+    assert b"--read-topology=FILE" in page.stdout and b"--enable-tracing" in page.stdout and not page.stderr
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    """The .deb, and the prefix that it unpacks to."""
+    folder = tmp_path_factory.mktemp("package")
+    call("cpack", "-B", folder, cwd=Path(BINARY).parent)
+    (deb,) = folder.glob("rabbitmq-graph_*.deb")
+    call("dpkg-deb", "--extract", deb, folder / "root")
+    return deb, folder / "root/usr"
+
+
+def test_the_package(package, tmp_path):
+    deb, prefix = package
+    check_installation(prefix, tmp_path)
+    depends = call("dpkg-deb", "--field", deb, "Depends")
+    assert all(name in depends for name in ("graphviz", "fonts-dejavu-core", "libgvc", "libcurl", "librabbitmq"))
+
+
+def test_a_clone_runs_the_readmes_command_and_installs(tmp_path):
+    call("git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone")
+    command = "scripts/run --read-topology=examples/hacklab/topology.json -o lab.png"
+    assert command in (ROOT / "README.md").read_text()
+    assert call(*command.split(), cwd=tmp_path / "clone") == ""
+    assert (tmp_path / "clone/lab.png").read_bytes().startswith(b"\x89PNG")
+    call("cmake", "--install", tmp_path / "clone/build", "--prefix", tmp_path / "prefix")
+    (tmp_path / "clone").rename(tmp_path / "moved")
+    check_installation(tmp_path / "prefix", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "typed, expected", [("che", "check"), ("--format=mer", "mermaid"), ("check --stri", "--strict")]
+)
+def test_completions(package, typed, expected):
+    share = package[1] / "share"
+    words = typed.replace("=", " = ")
+    bash = f"""source {share}/bash-completion/completions/rabbitmq-graph
+        COMP_WORDS=(rabbitmq-graph {words}) COMP_CWORD={len(words.split())}
+        _rabbitmq_graph; echo "${{COMPREPLY[@]}}" """
+    assert call("bash", "-c", bash).split() == [expected]
+    fish = f"source {share}/fish/vendor_completions.d/rabbitmq-graph.fish; complete -C 'rabbitmq-graph {typed}'"
+    assert expected in call("fish", "--no-config", "-c", fish)
+    # Zsh completes only at a terminal.
+    zsh = f"""zmodload zsh/zpty; zpty shell zsh -fi
+        zpty -w shell 'fpath=({share}/zsh/vendor-completions $fpath); autoload -U compinit; compinit -uD'
+        zpty -w shell 'rabbitmq-graph() {{ print -r "got:$*:end"; }}'
+        zpty -w shell $'rabbitmq-graph {typed}\\t'
+        zpty -r shell line '*got:[^$]*:end*'; print -r $line"""
+    assert f"{expected}:end" in call("timeout", "60", "zsh", "-fc", zsh)
