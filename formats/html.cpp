@@ -1,5 +1,6 @@
 // The page's data. formats/html/model.js describes each member.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/model/text.hpp"

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/analysis/breaches.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rabbitmq_graph/cli/help.hpp"
 #include "rabbitmq_graph/cli/manuals.hpp"

@@ -17,6 +17,9 @@ int draw(const DrawArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(with_drawn_formats());
   LoadedSource loaded = load_source(arguments.source);
+  if (arguments.source.source.stats && !arguments.source.source.read_topology.empty()) {
+    notice("--stats needs a live broker: no file holds figures");
+  }
   progress("Drawing");
   output.write(render_topology(loaded.topology, {arguments.filter}, format, output));
   loaded.commit();

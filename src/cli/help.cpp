@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/cli/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

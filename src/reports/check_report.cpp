@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/reports/check_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,7 @@
 #include "rabbitmq_graph/sources/document.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
+#include <filesystem>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/files.hpp"
@@ -11,18 +10,18 @@ namespace rabbitmq_graph {
 namespace {
 
 /// Windows PowerShell's `>` writes UTF-16.
-std::string from_utf16(Document& document) {
-  std::string converted(document.text.size() / 2 * 3, '\0');
-  char* in = document.text.data();
-  char* out = converted.data();
-  std::size_t in_left = document.text.size();
-  std::size_t out_left = converted.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) throw Error("{} is damaged UTF-16; save it as UTF-8", document.name);
-  converted.resize(converted.size() - out_left);
-  return converted;
+std::string from_utf16(const Document& document) try {
+  const std::string& bytes = document.text;
+  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
+  std::u16string units;
+  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8U |
+                                   static_cast<unsigned char>(bytes[i + 1 - high]));
+  }
+  // The standard library's one conversion to UTF-8 that is not deprecated.
+  return std::filesystem::path(units).string();
+} catch (const std::filesystem::filesystem_error&) {
+  throw Error("{} is damaged UTF-16; save it as UTF-8", document.name);
 }
 
 }  // namespace

@@ -107,6 +107,7 @@ std::vector<Bean> Jolokia::read(std::vector<std::string> attributes) {
   for (Bean& bean : beans) {
     if (const auto found = true_names.find(bean.broker); found != true_names.end())
       bean.broker = found->second;
+    if (bean.broker.empty()) throw Error("{} lists an MBean without a broker's name", reply.url);
   }
   return beans;
 }

@@ -6,7 +6,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
 #include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/model/pattern.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -174,8 +174,12 @@ class Builder {
 void remove_credentials(Json& value) {
   if (value.is_structured()) {
     for (auto& item : value) remove_credentials(item);
-  } else if (value.is_string() && value.get_ref<const std::string&>().find("://") != std::string::npos) {
-    value = without_credentials(value.get_ref<const std::string&>());
+  } else if (value.is_string()) {
+    // Any other URL, such as a schema's in a headers binding, is needed whole.
+    static const Pattern holds_secret(R"((?is)://.*(?:@|[?&][\w-]*(?:pass|secret|token|key|sig)))");
+    const auto& text = value.get_ref<const std::string&>();
+    if (text.find("://") != std::string::npos && holds_secret.matches(text))
+      value = without_credentials(text);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/sources/plugin_links.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,10 @@
 #include "rabbitmq_graph/sources/yaml_document.hpp"
 
+#include <yaml-cpp/eventhandler.h>
+
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
@@ -46,6 +49,34 @@ class ShapeCheck {
   std::size_t text_bytes_ = 0;
 };
 
+/// At a stray comma the library finds empty documents without end, so `LoadAll` must not get that far.
+class StrayCommaCheck : public YAML::EventHandler {
+ public:
+  static void run(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    for (StrayCommaCheck check; parser.HandleNextDocument(check);) continue;
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(start_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "stray punctuation");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int start_ = -1;
+};
+
 std::vector<YAML::Node> parse(const Document& document) {
   if (document.text.size() > max_yaml_mib << 20U) {
     throw Error("{} is not JSON or XML, and is larger than the limit of {} MiB for YAML", document.name,
@@ -54,6 +85,7 @@ std::vector<YAML::Node> parse(const Document& document) {
   // A lone CR ends a line in YAML, but not in the library, where a first comment would swallow the file.
   const std::string text = replace_all(replace_all(document.text, "\r\n", "\n"), "\r", "\n");
   try {
+    StrayCommaCheck::run(text);
     return YAML::LoadAll(text);
   } catch (const YAML::Exception& problem) {
     const auto lines = split(text, '\n');

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/tap/feed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

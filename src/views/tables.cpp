@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/views/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

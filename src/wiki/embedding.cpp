@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/wiki/embedding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/model/text.hpp"

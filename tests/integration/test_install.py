@@ -1,10 +1,15 @@
 """The product outside its checkout: from the package, and from a clone."""
 
+import os
+import pty
+import select
 import subprocess
 from pathlib import Path
 
 import pytest
 from product import BINARY, ROOT, SANITIZED, environment
+
+from lab.processes import wait_until
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not shipped")
 
@@ -18,7 +23,7 @@ def call(*command, cwd=None):
 def check_installation(prefix, folder):
     binary, example = prefix / "bin/rabbitmq-graph", prefix / "share/doc/rabbitmq-graph/examples/hacklab/topology.json"
     assert call(binary, "--version").startswith("rabbitmq-graph 1.")
-    for name, start in (("lab.png", b"\x89PNG"), ("lab.html", b"<!doctype html>")):
+    for name, start in (("lab.png", b"\x89PNG"), ("lab.html", b"<!DOCTYPE html>")):
         call("env", "PATH=/nowhere", binary, f"--read-topology={example}", "-o", name, cwd=folder)
         assert (folder / name).read_bytes().startswith(start)
     page = subprocess.run(["man", "--warnings", "-l", prefix / "share/man/man1/rabbitmq-graph.1"], capture_output=True)
@@ -53,10 +58,28 @@ def test_a_clone_runs_the_readmes_command_and_installs(tmp_path):
     check_installation(tmp_path / "prefix", tmp_path)
 
 
+def complete_in_zsh(functions, typed, home):
+    """Zsh completes only at a terminal. Returns the arguments that the completed line has."""
+    (home / ".zshrc").write_text(
+        f"""fpath=({functions} $fpath); autoload -U compinit; compinit -uD; PS1=ready
+        rabbitmq-graph() {{ print -rn "$*" > {home}/completed; exit; }}"""
+    )
+    ours, theirs = pty.openpty()
+    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs, "start_new_session": True}
+    shell = subprocess.Popen(["zsh", "-di"], env=environment({"ZDOTDIR": str(home), "TERM": "xterm"}), **terminal)
+    try:
+        wait_until(lambda: select.select([ours], [], [], 0)[0] and b"ready" in os.read(ours, 4096), "the prompt")
+        os.write(ours, f"rabbitmq-graph {typed}\t\n".encode())
+        shell.wait(20)
+    finally:
+        shell.kill()
+    return (home / "completed").read_text()
+
+
 @pytest.mark.parametrize(
     "typed, expected", [("che", "check"), ("--format=mer", "mermaid"), ("check --stri", "--strict")]
 )
-def test_completions(package, typed, expected):
+def test_completions(package, typed, expected, tmp_path):
     share = package[1] / "share"
     words = typed.replace("=", " = ")
     bash = f"""source {share}/bash-completion/completions/rabbitmq-graph
@@ -65,10 +88,4 @@ def test_completions(package, typed, expected):
     assert call("bash", "-c", bash).split() == [expected]
     fish = f"source {share}/fish/vendor_completions.d/rabbitmq-graph.fish; complete -C 'rabbitmq-graph {typed}'"
     assert expected in call("fish", "--no-config", "-c", fish)
-    # Zsh completes only at a terminal.
-    zsh = f"""zmodload zsh/zpty; zpty shell zsh -fi
-        zpty -w shell 'fpath=({share}/zsh/vendor-completions $fpath); autoload -U compinit; compinit -uD'
-        zpty -w shell 'rabbitmq-graph() {{ print -r "got:$*:end"; }}'
-        zpty -w shell $'rabbitmq-graph {typed}\\t'
-        zpty -r shell line '*got:[^$]*:end*'; print -r $line"""
-    assert f"{expected}:end" in call("timeout", "60", "zsh", "-fc", zsh)
+    assert complete_in_zsh(share / "zsh/vendor-completions", typed, tmp_path).endswith(expected)

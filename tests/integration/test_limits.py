@@ -38,6 +38,7 @@ HOSTILE = {
     "aliases in notes": (lambda: alias_bomb("nodes"), "aliases expand"),
     "aliases in a pipeline": (lambda: alias_bomb("routingtable"), "aliases expand"),
     "an alias of itself": (lambda: "nodes: &a [*a]", "64 levels"),
+    "a stray comma": (lambda: "{nodes: []},", "input:1:12: not valid YAML"),
     "large YAML": (lambda: "nodes:\n" + "- x\n" * 1_100_000, "4 MiB"),
     "a runaway policy": (
         lambda: json.dumps({"queues": [{"name": "a" * 200}], "policies": [{"name": "p", "pattern": RUNAWAY}]}),

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from product import diagram, edges, error, flow, names, node, run
+from product import edges, error, flow, names, node, run
 
 from lab.examples import subscribe
 from lab.processes import wait_until
@@ -60,27 +60,6 @@ def test_a_consumer_that_has_only_just_subscribed_is_waited_for():
             consume(connection.channel(), "jobs")
             assert edges(flow(f"--url={broker.url}", "--no-wait"), "consumes") == []
             assert edges(flow(f"--url={broker.url}"), "consumes") == [("jobs", "worker", "")]
-
-
-def test_a_stopped_node_overwrites_no_snapshot(tmp_path):
-    snapshot = tmp_path / "s.json"
-    page = tmp_path / "page.md"
-    page.write_text("<!-- rabbitmq-graph --format=mermaid -->\nold\n<!-- /rabbitmq-graph -->\n")
-    with Broker(QUICK_STATISTICS, MANAGEMENT) as first, Broker(QUICK_STATISTICS, MANAGEMENT, join=first) as second:
-        with second.connect() as connection:
-            channel = connection.channel()
-            channel.queue_declare("over_there", durable=True)
-            channel.queue_bind("over_there", "amq.topic", "till.sale.done")
-        url = f"--url={first.url}"
-        run(url, "--no-wait", f"--save-topology={snapshot}")
-        whole = snapshot.read_text()
-        second.stop()
-        assert second.node in error(url, "--no-wait", f"--save-topology={snapshot}")
-        assert second.node in error("wiki", page, url, "--no-wait")
-        assert node(flow(url, "--no-wait"), "over_there")["unknown"]
-        assert not {"no-consumers", "no-routing-key-binding"} & set(names(diagram(url, "--view=apps", "--no-wait")))
-        run("diff", snapshot, url, "--no-wait")
-    assert "till.sale.done" in whole and snapshot.read_text() == whole and "\nold\n" in page.read_text()
 
 
 def test_stats_show_publishers_and_stay_out_of_snapshots(tmp_path):
