@@ -59,6 +59,7 @@ class BeanReader {
                                   "mirrored queues, virtual topics and composite destinations are not shown: "
                                   "only the broker's configuration has them; add --with=activemq.xml"});
     }
+    topology_.normalise();
     return std::move(topology_);
   }
 
