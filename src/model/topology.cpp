@@ -56,6 +56,13 @@ void merge_components(std::vector<Component>& components) {
 }  // namespace
 
 void Topology::normalise() {
+  const auto drop_void_names = [](auto& clients) {
+    for (auto& client : clients) {
+      if (client.application.named_by == Naming::none) client.application = {};
+    }
+  };
+  drop_void_names(consumers);
+  drop_void_names(publishers);
   sort_unique(exchanges, vhost_and_name);
   sort_unique(queues, vhost_and_name);
   sort_unique(topics, vhost_and_name);

@@ -129,8 +129,8 @@ struct Link {
   auto operator<=>(const Link&) const = default;
 };
 
-/// What a file says about one node. It declares a system, an API, an application, a module or a remote broker;
-/// of an exchange, queue or topic it only tells more, and that object may be missing.
+/// What a file says about one node. It declares a system, an API, an application, a module or a remote
+/// broker; of an exchange, queue or topic it only tells more, and that object may be missing.
 struct Component {
   Ref ref;
   std::string label;  ///< Shown in place of the name; may have several lines.
@@ -196,7 +196,8 @@ struct Topology {
   /// Whether the exchange, queue or topic is listed.
   bool has(const Ref& ref) const;
 
-  /// Whether the source could tell `aspect` for that vhost. Nothing is known of a vhost that it could not see.
+  /// Whether the source could tell `aspect` for that vhost. Nothing is known of a vhost that it could not
+  /// see.
   bool knows(Aspect aspect, std::string_view vhost) const;
 };
 

@@ -5,7 +5,8 @@
 
 namespace rabbitmq_graph {
 
-/// Adds the destinations and forwarding rules of an `activemq.xml` to a normalised topology, which may be empty.
+/// Adds the destinations and forwarding rules of an `activemq.xml` to a normalised topology, which may be
+/// empty.
 void add_activemq_xml(Topology& topology, const Document& document);
 
 }  // namespace rabbitmq_graph
