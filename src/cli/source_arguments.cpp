@@ -86,6 +86,7 @@ void LoadedSource::commit() {
 }
 
 LoadedSource load_source(const SourceArguments& arguments) {
+  if (arguments.save_topology == "-") throw Error("--save-topology needs a file: stdout is for the result");
   LoadedSource loaded{load_topology(arguments.source)};
   if (!arguments.save_topology.empty()) {
     require_whole_cluster(loaded.topology, arguments.save_topology);

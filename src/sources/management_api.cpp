@@ -28,10 +28,9 @@ Url url_of(const SourceOptions& options) {
 
 /// Takes the prefix alone from `/prefix/api/queues`, `/prefix/index.html` and the like.
 std::string base_of(const Url& url) {
-  std::string path = url.path + "/";
-  const auto api = path.rfind("/api/");
-  path = path.substr(0, api != std::string::npos ? api : path.rfind("/index.html/"));
-  return url.origin() + path.substr(0, path.find_last_not_of('/') + 1) + "/api/";
+  const Pattern ending(
+      R"((?:/api(?:/(?:overview|definitions|queues|exchanges|bindings|vhosts)(?:/.*)?)?)?(?:/index\.html)?/*$)");
+  return url.origin() + ending.replace(url.path, "") + "/api/";
 }
 
 Credentials credentials_of(const Url& url) {

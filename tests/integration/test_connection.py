@@ -41,6 +41,12 @@ def test_a_page_that_is_not_the_api(body):
         assert "not RabbitMQ's management API" in error(f"--url={server.url}")
 
 
+@pytest.mark.parametrize("given", ["/api/mq", "/api/mq/", "/api/mq/api", "/api/mq/api/queues/%2F"])
+def test_a_gateways_prefix_may_start_with_api(given):
+    with serve(lambda request: request.reply(404)) as server:
+        assert f"{server.url}/api/mq/api/ is not" in error(f"--url={server.url}{given}")
+
+
 def test_an_awkward_password_works_and_is_never_echoed(broker):
     broker.add_user("awkward", PASSWORD, "administrator")
     login = {"RABBITMQ_API_USER": "awkward", "RABBITMQ_API_PASSWORD": PASSWORD}

@@ -124,6 +124,7 @@ def test_a_file_that_cannot_be_read(tmp_path):
         ("--include=(", "not a regular expression"),
         ("--depth=2", "--focus"),
         ("--url=", "is empty"),
+        ("--save-topology=-", "needs a file"),
         ("--output", "needs a value"),
         ("chekc", 'did you mean "check"'),
     ],

@@ -47,6 +47,11 @@ def test_a_flow_that_the_broker_shows_too_is_drawn_once(notes):
     assert edges(flow(SHOP, file)) == edges(flow(SHOP))
 
 
+def test_a_flow_from_an_exchange_to_the_outside_shows_in_both_views(notes):
+    file = notes("nodes: [{name: Dashboard, kind: system}]\nflows: [events -> Dashboard]")
+    assert edges(flow(SHOP, file), "flow") == edges(diagram(SHOP, file), "flow") == [("events", "Dashboard", "")]
+
+
 def test_a_described_object_that_the_broker_lacks_is_missing(notes):
     file = notes("nodes: [{name: gone, kind: exchange, description: Used to be here}]")
     assert node(flow(SHOP, file), "gone")["missing"]
