@@ -96,12 +96,14 @@ Topology read_definitions(const Document& document, const std::string& default_v
       throw Error("each item of \"{}\" must be an object, not {}", section, row.type_name());
     if (add_rabbitmq_row(topology, section, row, "")) return;
     if (section == "parameters") return parameters.push_back(std::move(row));
+    if (required_text(row, "name").empty()) throw Error("a vhost's name is empty; the default one is \"/\"");
     queue_types[topology.vhosts.emplace_back(required_text(row, "name"))] = default_queue_type(row);
   });
   check_sections(document, top);
 
   try {
     const std::string vhost = text_of(top, "original_vhost_name", default_vhost);
+    if (vhost.empty()) throw Error("its vhost's name is empty; the default one is \"/\"");
     fill_in_vhost(topology, vhost);
     queue_types.try_emplace(vhost, default_queue_type(top));
     for (auto& exchange : topology.exchanges) {
