@@ -165,9 +165,10 @@ class DotWriter {
       if (!std::exchange(styled, true)) out_ += "  node [style=filled]\n";
       write_node(node, names_[i], "  ");
     }
-    std::set<std::tuple<std::size_t, std::optional<std::size_t>, std::size_t, std::string_view>> written;
+    std::vector<std::set<std::tuple<std::size_t, std::optional<std::size_t>, std::string_view>>> written(
+        names_.size());
     for (const auto& route : diagram_.routes) {
-      if (!written.emplace(route.from, route.via, route.to, route.label).second) continue;
+      if (!written[route.to].emplace(route.from, route.via, route.label).second) continue;
       out_.append("  ").append(names_[route.from]).append("->");
       if (route.via) out_.append(names_[*route.via]).append("->");
       out_.append(names_[route.to]);

@@ -14,6 +14,8 @@ from lab.timing import BINARY, median_seconds, peak_mib
 CURL = ["curl", "--silent", "--fail", "--noproxy", "*", "--compressed"]
 CONNECTIONS = 20
 ROUNDS = 21
+LARGE_LISTS = ("bindings?", "queues?disable_stats=true&", "consumers?columns=queue,consumer_tag,channel_details&")
+HEADING = "| Source | Queues | Floor | Our requests | Ours | Times the floor | Peak memory |\n|---" + "|--:" * 6 + "|"
 
 
 def grow(broker: Broker, channels: Sequence[Any], start: int, end: int) -> None:
@@ -31,33 +33,35 @@ def grow(broker: Broker, channels: Sequence[Any], start: int, end: int) -> None:
     broker.wait_for_consumers("/", end // 2)
 
 
-def report(source: str, queues: int, floor: list[str], ours: list[str], peers: Sequence[list[str]] = ()) -> None:
-    floor_seconds, seconds = median_seconds([floor, ours], ROUNDS)
-    others = "".join(f", {peer[0]} {median_seconds([peer], 3)[0] / floor_seconds:.1f}" for peer in peers)
-    print(
-        f"| {source} | {queues:,} | {floor_seconds * 1000:.0f} ms | {seconds * 1000:.0f} ms"
-        f" | {seconds / floor_seconds:.2f}{others} | {peak_mib(ours):.0f} MiB |",
-        flush=True,
-    )
+def report(source: str, queues: int, commands: Sequence[list[str]], peers: Sequence[list[str]] = ()) -> None:
+    """`commands` are the floor, curl making our large requests, and ours."""
+    floor, requests, ours = median_seconds(commands, ROUNDS)
+    others = "".join(f", {peer[0]} {median_seconds([peer], 3)[0] / floor:.1f}" for peer in peers)
+    times = " | ".join(f"{seconds * 1000:.0f} ms" for seconds in (floor, requests, ours))
+    print(f"| {source} | {queues:,} | {times} | {ours / floor:.2f}{others} | {peak_mib(commands[-1]):.0f} MiB |")
 
 
 def main(sizes: Sequence[int], peers: Sequence[str]) -> None:
-    print("| Source | Queues | Floor | Ours | Times the floor | Peak memory |\n|---|--:|--:|--:|--:|--:|")
+    print(HEADING)
     with Broker(plugins=["rabbitmq_management"]) as broker:
         channels = [broker.connect(name=f"host{number}").channel() for number in range(CONNECTIONS)]
         source = "RabbitMQ " + broker.api("GET", "overview")["rabbitmq_version"]
+        api = f"{broker.url}/api"
         others = [shlex.split(peer.replace("{url}", broker.url)) for peer in peers]
         for start, end in zip([0, *sizes], sizes):
             grow(broker, channels, start, end)
-            report(source, end, [*CURL, f"{broker.url}/api/bindings"], [BINARY, f"--url={broker.url}"], others)
+            lists = [*CURL, "--parallel", "--parallel-immediate", *(f"{api}/{each}sort=" for each in LARGE_LISTS)]
+            report(source, end, [[*CURL, f"{api}/bindings"], lists, [BINARY, f"--url={broker.url}"]], others)
 
 
 def activemq_main(sizes: Sequence[int]) -> None:
     """The floor asks every MBean for its name alone."""
-    request = {"type": "read", "mbean": "org.apache.activemq:type=Broker,*", "attribute": ["Name"]}
+    print(HEADING)
+    attributes = "Name ClientId UserName DestinationName DestinationTopic Selector SubscriptionName Network".split()
+    request = {"type": "read", "mbean": "org.apache.activemq:type=Broker,*", "config": {"ignoreErrors": True}}
     for size in sizes:
         queues = "".join(f'<queue physicalName="queue.{number}"/>' for number in range(size))
         with ActiveMq({"lab": f"<destinations>{queues}</destinations>"}) as broker:
-            body = json.dumps(request | {"config": {"ignoreErrors": True}})
-            floor = [*CURL, "-H", f"Origin: {broker.address}", "--json", body, f"{broker.url}/api/jolokia/"]
-            report("ActiveMQ", size, floor, [BINARY, f"--activemq-url={broker.url}"])
+            post = [*CURL, "-H", f"Origin: {broker.address}", f"{broker.url}/api/jolokia/", "--json"]
+            reads = [[*post, json.dumps(request | {"attribute": wanted})] for wanted in (attributes[:1], attributes)]
+            report("ActiveMQ", size, [*reads, [BINARY, f"--activemq-url={broker.url}"]])

@@ -108,10 +108,12 @@ class AppsBuilder {
 };
 
 void add_route_edges(Diagram& diagram) {
-  std::set<std::tuple<std::size_t, std::size_t, std::string_view, bool>> added;
+  // Kept with the end that is no entity, which has few edges.
+  std::vector<std::set<std::tuple<std::size_t, std::size_t, std::string_view, bool>>> added(
+      diagram.nodes.size());
   for (const auto& route : diagram.routes) {
     const auto add = [&](std::size_t from, std::size_t to) {
-      if (!added.emplace(from, to, route.label, route.dangling).second) return;
+      if (!added[to == route.via ? from : to].emplace(from, to, route.label, route.dangling).second) return;
       diagram.edges.push_back({from, to, ConnectionKind::route, route.label, route.dangling});
     };
     add(route.from, route.via.value_or(route.to));

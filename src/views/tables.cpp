@@ -38,17 +38,20 @@ void add_route_tables(const Diagram& diagram, std::vector<Table>& tables) {
   for (const auto& route : diagram.routes) vhosts.insert(route.vhost);
   const auto add = [&](const char* title, const auto& belongs) {
     Table table{title, {"Publisher application", "Consumer application", "Entity", "Actions", "Queue"}};
-    std::set<std::vector<Cell>> listed;
+    // Routes come queue by queue, and only those of one queue can make the same row.
+    std::set<std::tuple<std::size_t, std::size_t, std::string_view, std::string>> listed;
     for (const auto& route : diagram.routes) {
       const Node& from = diagram.nodes[route.from];
       const Node& to = diagram.nodes[route.to];
+      if (&route != diagram.routes.data() && (&route - 1)->queue != route.queue) listed.clear();
       if (!belongs(from.status, to.status)) continue;
-      std::vector<Cell> row{{shown_name(from)},
+      const std::string actions = join(route.actions, ".");
+      if (!listed.emplace(route.from, route.to, route.vhost, route.entity + "." + actions).second) continue;
+      table.rows.push_back({{shown_name(from)},
                             {shown_name(to)},
                             {route.entity},
-                            {join(route.actions, ".")},
-                            {with_remark(route.queue, vhosts.size() > 1 ? route.vhost : "")}};
-      if (listed.insert(row).second) table.rows.push_back(std::move(row));
+                            {actions},
+                            {with_remark(route.queue, vhosts.size() > 1 ? route.vhost : "")}});
     }
     tables.push_back(std::move(table));
   };
