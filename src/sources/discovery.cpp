@@ -78,17 +78,19 @@ class Discovery {
     api_.enqueue(path, counted(std::move(on_reply)), on_refusal ? counted(on_refusal) : on_refusal);
   }
 
-  void list(const std::string& path, std::function<void(const Json&)> on_row,
-            const ManagementApi::Refusal& on_refusal = {}) {
+  void list(
+      const std::string& path, std::function<void(const Json&)> on_row,
+      const ManagementApi::Refusal& on_refusal = {}, std::function<void()> then = [] {}) {
     // An empty sort order spares the broker a quarter of its work on a long list, and we sort anyway.
     const std::string unsorted = path + (path.find('?') == std::string::npos ? "?sort=" : "&sort=");
-    const auto read = [on_row = std::move(on_row)](const Document& reply) {
+    const auto read = [on_row = std::move(on_row), then = std::move(then)](const Document& reply) {
       const auto each = [&](std::string_view section, const Json& row) {
         if (section.empty()) on_row(row);
       };
       if (!for_each_row(reply, each).is_array())
         throw Error("{} is not RabbitMQ's management API: its reply is not a list; check the URL",
                     reply.name);
+      then();
     };
     get(unsorted, read, on_refusal);
   }
@@ -107,7 +109,7 @@ class Discovery {
           if (topology_.queues.emplace_back(read_queue(row, "/")).down)
             topology_.down_nodes.push_back(text_of(row, "node", "unknown"));
         },
-        on_refusal);
+        on_refusal, [this, scope] { request_consumers(scope); });
     list(
         "exchanges" + scope + "?disable_stats=true",
         [this](const Json& row) {
@@ -116,11 +118,16 @@ class Discovery {
         },
         on_refusal);
     list("policies" + scope, add_to("policies"), on_refusal);
+    list(scope.empty() ? "permissions" : "vhosts" + scope + "/permissions", add_to("permissions"),
+         [this](long) { sees_permissions_ = false; });
+  }
+
+  /// Follows the queues. Together they still take less than the bindings, which keep a processor to
+  /// themselves.
+  void request_consumers(const std::string& scope) {
     list(
         "consumers" + scope + "?columns=queue,consumer_tag,channel_details",
         [this](const Json& row) { clients_.add_consumer(row); }, [this](long) { has_statistics_ = false; });
-    list(scope.empty() ? "permissions" : "vhosts" + scope + "/permissions", add_to("permissions"),
-         [this](long) { sees_permissions_ = false; });
   }
 
   void request_broker() {

@@ -1,5 +1,6 @@
 #include "rabbitmq_graph/sources/json_document.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <iterator>
 
@@ -16,59 +17,55 @@ using RowHandler = std::function<void(std::string_view, Json&)>;
 /// A parsed value takes up to a hundred times the memory of its text, so one row or reply holds only so many.
 constexpr std::size_t most_values_held = 4'000'000;
 
-/// Shows the parser the text with its trailing commas blanked, and shows us how far it has read.
-class Reader {
- public:
+bool closes_after(std::string_view text, std::size_t comma) {
+  const auto* next = std::find_if(text.begin() + comma + 1, text.end(), [](char c) { return c > ' '; });
+  return next != text.end() && (*next == ']' || *next == '}');
+}
+
+/// A copy with the trailing commas blanked, which keeps every position; nothing if there are none.
+std::optional<std::string> without_trailing_commas(std::string_view text) {
+  std::size_t at = text.find(',');
+  while (at != std::string_view::npos && !closes_after(text, at)) at = text.find(',', at + 1);
+  if (at == std::string_view::npos) return std::nullopt;
+  std::string blanked(text);
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (text[i] == ',' && !in_string && closes_after(text, i)) blanked[i] = ' ';
+    if (text[i] == '\\') ++i;
+  }
+  return blanked;
+}
+
+/// Shows us how far the parser has read.
+struct Cursor {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
   using difference_type = std::ptrdiff_t;
   using pointer = const char*;
   using reference = char;
 
-  struct State {
-    std::string_view text;
-    std::size_t offset = 0;
-    bool in_string = false;
-    bool escaped = false;
-  };
+  const char* at;
+  const char** reached;
 
-  explicit Reader(State* state) : state_(state) {}
-
-  char operator*() const {
-    const char c = state_->text[state_->offset];
-    return c == ',' && !state_->in_string && closes_next() ? ' ' : c;
-  }
-
-  Reader& operator++() {
-    State& state = *state_;
-    const char c = state.text[state.offset++];
-    if (c == '"' && !state.escaped) state.in_string = !state.in_string;
-    state.escaped = c == '\\' && !state.escaped;
+  char operator*() const { return *at; }
+  Cursor& operator++() {
+    *reached = ++at;
     return *this;
   }
-
-  /// The parser only ever compares with the end.
-  bool operator==(const Reader&) const { return state_->offset == state_->text.size(); }
-
- private:
-  bool closes_next() const {
-    for (const char c : state_->text.substr(state_->offset + 1)) {
-      if (c > ' ') return c == ']' || c == '}';
-    }
-    return false;
-  }
-
-  State* state_;
+  bool operator==(const Cursor& other) const { return at == other.at; }
 };
 
 /// Builds values from the parser's events. With a handler, it hands over each row and forgets it.
 class Builder {
  public:
-  Builder(const Document& document, const RowHandler* on_row)
-      : document_(document), on_row_(on_row), input_{document.text} {}
+  Builder(const Document& document, const RowHandler* on_row) : document_(document), on_row_(on_row) {}
 
   Json parse() {
-    Json::sax_parse(Reader(&input_), Reader(&input_), this);
+    const auto blanked = without_trailing_commas(document_.text);
+    const std::string& text = blanked ? *blanked : document_.text;
+    start_ = reached_ = text.data();
+    Json::sax_parse(Cursor{start_, &reached_}, Cursor{start_ + text.size(), &reached_}, this);
     return std::move(root_);
   }
 
@@ -96,13 +93,14 @@ class Builder {
     cause = cause.substr(0, cause.find("; last read"));
     const auto dash = cause.find(" - ");
     cause = dash == std::string_view::npos ? "a number is out of range" : cause.substr(dash + 3);
-    const bool at_end = input_.offset == input_.text.size() && cause.find("end of input") < cause.find(';');
-    throw Error("{}: not valid JSON: {}{}",
-                document_.place(input_.offset - (at_end || input_.offset == 0 ? 0 : 1)), cause,
-                cause.find("UTF-8") == std::string_view::npos ? "" : "; save the file as UTF-8");
+    const bool at_end = offset() == document_.text.size() && cause.find("end of input") < cause.find(';');
+    throw Error("{}: not valid JSON: {}{}", document_.place(offset() - (at_end || offset() == 0 ? 0 : 1)),
+                cause, cause.find("UTF-8") == std::string_view::npos ? "" : "; save the file as UTF-8");
   }
 
  private:
+  std::size_t offset() const { return static_cast<std::size_t>(reached_ - start_); }
+
   bool between_rows() const {
     return on_row_ != nullptr && !open_.empty() && open_.back()->is_array() &&
            open_.size() == (root_.is_array() ? 1 : 2);
@@ -111,13 +109,12 @@ class Builder {
   Json& next_slot() {
     if (open_.empty()) return root_;
     if (between_rows()) {
-      row_offset_ = input_.offset - 1;
+      row_offset_ = offset() - 1;
       held_before_row_ = held_;
       return row_;
     }
     if (++held_ > most_values_held) {
-      throw Error("{}: one object holds more than {} values", document_.place(input_.offset),
-                  most_values_held);
+      throw Error("{}: one object holds more than {} values", document_.place(offset()), most_values_held);
     }
     return open_.back()->is_array() ? open_.back()->emplace_back() : *slot_;
   }
@@ -129,7 +126,7 @@ class Builder {
 
   bool open(Json::value_t type) {
     if (open_.size() == max_nesting) {
-      throw Error("{}: nested deeper than the limit of {} levels", document_.place(input_.offset - 1),
+      throw Error("{}: nested deeper than the limit of {} levels", document_.place(offset() - 1),
                   max_nesting);
     }
     Json& slot = next_slot();
@@ -156,7 +153,8 @@ class Builder {
 
   const Document& document_;
   const RowHandler* on_row_;
-  Reader::State input_;
+  const char* start_ = nullptr;
+  const char* reached_ = nullptr;
   Json root_;
   Json row_;
   std::vector<Json*> open_;
