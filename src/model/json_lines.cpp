@@ -45,11 +45,6 @@ JsonLines& JsonLines::row() {
   return *this;
 }
 
-void JsonLines::item(std::string_view text) {
-  start_item();
-  quote(text);
-}
-
 JsonLines& JsonLines::text(std::string_view key, std::string_view value) {
   start_member(key);
   quote(value);

@@ -46,11 +46,6 @@ Diagram draw(const Graph& graph, const std::vector<bool>& used, const std::vecto
 
 }  // namespace
 
-Diagram whole_flow_view(const Graph& graph) {
-  const std::vector<bool> all(graph.vertices().size(), true);
-  return draw(graph, all, all);
-}
-
 Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters) {
   std::vector<bool> used(graph.vertices().size());
   for (std::size_t i = 0; i < used.size(); ++i) {

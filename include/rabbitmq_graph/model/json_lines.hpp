@@ -19,9 +19,6 @@ class JsonLines {
   /// they go to the top level.
   JsonLines& row();
 
-  /// Adds a string to the list.
-  void item(std::string_view text);
-
   JsonLines& text(std::string_view key, std::string_view value);
   JsonLines& texts(std::string_view key, const std::vector<std::string>& values);
   JsonLines& raw(std::string_view key, std::string_view json);

@@ -27,10 +27,6 @@ Node node_of(const Graph& graph, std::size_t vertex);
 /// What the source could not see, for `Diagram::notes`.
 std::vector<std::string> unseen_notes(const Topology& topology);
 
-/// Node and edge numbers are the graph's vertex and connection numbers; unused built-in exchanges are there
-/// too.
-Diagram whole_flow_view(const Graph& graph);
-
 /// Each filter narrows what the one before it left.
 Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters = {});
 Diagram apps_view(const Graph& graph, const AppsOptions& options = {},
