@@ -25,6 +25,11 @@ add_library(rabbitmq_graph STATIC ${library_sources})
 target_include_directories(rabbitmq_graph PUBLIC include)
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Otherwise GCC makes two calls for each byte that nlohmann/json reads, which is a third of the parsing.
+  set_source_files_properties(src/sources/json_document.cpp PROPERTIES
+                              COMPILE_OPTIONS "-finline-limit=400;--param=inline-unit-growth=200")
+endif()
 include(cmake/dependencies.cmake)
 include(cmake/drawing.cmake)
 

@@ -183,12 +183,8 @@ class DotWriter {
     out_ +=
         "  rankdir=LR\n  fontname=Helvetica\n  node [style=filled fontname=Helvetica]\n"
         "  edge [fontname=Helvetica fontsize=11]\n";
-    const auto frames =
-        vhosts_of(diagram_).size() > 1 ? frame_of_nodes(diagram_) : std::vector<std::string>(names_.size());
-    std::map<std::string_view, std::vector<std::size_t>> members;
-    for (std::size_t i = 0; i < frames.size(); ++i) members[frames[i]].push_back(i);
     std::size_t clusters = 0;
-    for (const auto& [vhost, nodes] : members) {
+    for (const auto& [vhost, nodes] : nodes_by_frame(diagram_)) {
       if (!vhost.empty()) {
         out_ += fmt::format("  subgraph cluster_vhost_{} {{\n    label={}\n", ++clusters,
                             quoted("vhost " + label_text(visible(vhost))));

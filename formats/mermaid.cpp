@@ -88,11 +88,7 @@ class MermaidWriter {
   }
 
   void write_nodes() {
-    const bool framed = diagram_.view == View::flow && vhosts_of(diagram_).size() > 1;
-    const auto frames = framed ? frame_of_nodes(diagram_) : std::vector<std::string>(diagram_.nodes.size());
-    std::map<std::string_view, std::vector<std::size_t>> members;
-    for (std::size_t i = 0; i < frames.size(); ++i) members[frames[i]].push_back(i);
-    for (const auto& [vhost, nodes] : members) {
+    for (const auto& [vhost, nodes] : nodes_by_frame(diagram_)) {
       if (!vhost.empty())
         out_ += fmt::format("  subgraph v{} [\"vhost {}\"]\n  direction LR\n", nodes.front(),
                             mermaid_text(visible(vhost)));

@@ -6,7 +6,7 @@
 #include <deque>
 #include <set>
 
-#include "rabbitmq_graph/analysis/faults.hpp"
+#include "rabbitmq_graph/analysis/binding_knowledge.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
 #include "rabbitmq_graph/analysis/router.hpp"
 #include "rabbitmq_graph/model/text.hpp"

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "rabbitmq_graph/analysis/breaches.hpp"
-#include "rabbitmq_graph/analysis/dead_letters.hpp"
 #include "rabbitmq_graph/analysis/faults.hpp"
 
 namespace rabbitmq_graph {

@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "rabbitmq_graph/analysis/comparison.hpp"
-#include "rabbitmq_graph/analysis/faults.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
+#include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -138,5 +138,7 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   diff.several_vhosts = vhosts.size() > 1;
   return diff;
 }
+
+std::string caveat_of(const Diff& diff) { return "Not compared: " + join(diff.uncompared, ", ") + "."; }
 
 }  // namespace rabbitmq_graph

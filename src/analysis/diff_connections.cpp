@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "rabbitmq_graph/analysis/comparison.hpp"
-#include "rabbitmq_graph/analysis/faults.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
 
 namespace rabbitmq_graph {

@@ -6,10 +6,10 @@
 #include <map>
 #include <set>
 
-#include "rabbitmq_graph/analysis/dead_letters.hpp"
+#include "rabbitmq_graph/analysis/binding_knowledge.hpp"
 #include "rabbitmq_graph/analysis/effective_settings.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
-#include "rabbitmq_graph/analysis/router.hpp"
+#include "rabbitmq_graph/analysis/waiting_rooms.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/model/text.hpp"
@@ -54,16 +54,6 @@ void mark_upstream(const Graph& graph, std::vector<bool>& marked) {
 }
 
 }  // namespace
-
-bool belongs_to_broker(const Vertex& vertex) {
-  return vertex.ref.kind == Kind::exchange && is_builtin_exchange(vertex.ref.name);
-}
-
-bool is_temporary(const Vertex& vertex) {
-  return (vertex.exchange != nullptr && vertex.exchange->temporary) ||
-         (vertex.queue != nullptr && vertex.queue->temporary) ||
-         (vertex.topic != nullptr && vertex.topic->temporary);
-}
 
 Findings missing_dead_letter_exchanges(const Graph& graph) {
   return missing_exchanges(graph, ConnectionKind::dead_letter, "dead-letters to");

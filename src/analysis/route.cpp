@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "rabbitmq_graph/analysis/binding_knowledge.hpp"
 #include "rabbitmq_graph/analysis/headers.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
 #include "rabbitmq_graph/error.hpp"

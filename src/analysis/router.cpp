@@ -4,7 +4,6 @@
 
 #include "rabbitmq_graph/analysis/headers.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
-#include "rabbitmq_graph/model/settings.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -12,12 +11,6 @@ namespace {
 bool picks_one_binding(std::string_view type) {
   return type == "x-consistent-hash" || type == "x-modulus-hash" || type == "x-random" ||
          type == "x-local-random";
-}
-
-Key bound_keys(std::string_view type, const std::string& key) {
-  if (type == "direct") return {key};
-  if (type == "topic") return {key, has_wildcard(key)};
-  return Key::any();
 }
 
 /// A step that no binding decides. The topology does not hold the conditions of a federation link, a
@@ -61,7 +54,7 @@ std::vector<Step> Router::through_default_exchange(const std::string& vhost, con
   };
   if (key.is_pattern) {
     const auto& queues = graph_->topology().queues;
-    const std::string_view start = fixed_start(key.text, true);
+    const std::string_view start = fixed_start(key);
     auto queue = std::partition_point(queues.begin(), queues.end(), [&](const Queue& each) {
       return each.vhost < vhost || (each.vhost == vhost && each.name < start);
     });
@@ -73,10 +66,6 @@ std::vector<Step> Router::through_default_exchange(const std::string& vhost, con
   }
   for (const std::string& copy : copied_keys_) add(copy, Certainty::certain, key);
   return result;
-}
-
-Key Router::keys_of(const Connection& binding) const {
-  return bound_keys(routing_type(graph_->vertices()[binding.from]), binding.binding->routing_key);
 }
 
 const Router::Index& Router::index_of(std::size_t exchange) {
@@ -92,7 +81,7 @@ const Router::Index& Router::index_of(std::size_t exchange) {
   for (const std::size_t number : graph_->outgoing(exchange)) {
     const Connection& connection = graph_->connections()[number];
     if (connection.binding != nullptr && (type == "direct" || type == "topic")) {
-      index.by_key.add(number, connection.binding->routing_key, keys_of(connection).is_pattern);
+      index.by_key.add(number, keys_of(*graph_, connection));
       continue;
     }
     index.others.push_back(number);
@@ -110,15 +99,10 @@ Position Router::position(std::size_t vertex, const Key& key) {
 
 std::vector<std::size_t> Router::candidates(std::size_t exchange, const Key& key) {
   const Index& index = index_of(exchange);
-  std::vector<std::size_t> result = index.others;
-  const auto add = [&](const Key& each) {
-    const std::vector<std::size_t> more = index.by_key.candidates(each);
-    result.insert(result.end(), more.begin(), more.end());
-  };
-  add(key);
-  for (const std::string& copy : copied_keys_) add({copy});
-  std::sort(result.begin(), result.end());
-  result.erase(std::unique(result.begin(), result.end()), result.end());
+  std::vector<Key> keys{key};
+  for (const std::string& copy : copied_keys_) keys.push_back({copy});
+  std::vector<std::size_t> result;
+  std::ranges::merge(index.others, index.by_key.candidates(keys), std::back_inserter(result));
   return result;
 }
 
@@ -176,25 +160,6 @@ std::vector<Step> Router::leave_exchange(std::size_t exchange, const Key& key) {
         {alternate, alternate->to, perhaps_taken ? Certainty::unknown : Certainty::certain, key});
   }
   return result;
-}
-
-std::string_view routing_type(const Vertex& vertex) {
-  return vertex.exchange != nullptr ? routing_type(*vertex.exchange) : std::string_view();
-}
-
-bool is_destination(const Vertex& vertex) {
-  return vertex.ref.kind != Kind::exchange && vertex.presence != Presence::missing;
-}
-
-BindingKnowledge::BindingKnowledge(const Topology& topology) : topology_(&topology) {
-  for (const Queue& queue : topology.queues) {
-    if (queue.down) with_down_queue_.push_back(queue.vhost);
-  }
-}
-
-bool BindingKnowledge::is_complete(const std::string& vhost) const {
-  return topology_->knows(Aspect::objects, vhost) && topology_->knows(Aspect::exchanges, vhost) &&
-         !std::binary_search(with_down_queue_.begin(), with_down_queue_.end(), vhost);
 }
 
 }  // namespace rabbitmq_graph

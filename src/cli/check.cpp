@@ -1,3 +1,4 @@
+#include "rabbitmq_graph/cli/filter_arguments.hpp"
 #include "rabbitmq_graph/cli/output_arguments.hpp"
 #include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/reports/check_report.hpp"

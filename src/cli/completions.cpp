@@ -17,8 +17,6 @@ std::string command_words(const std::vector<Command>& commands, std::string_view
 
 bool takes_file(const Option& option) { return option.value == "FILE" || option.value == "PAGE"; }
 
-std::string shell_quoted(std::string_view text) { return "'" + replace_all(text, "'", "'\\''") + "'"; }
-
 }  // namespace
 
 std::string bash_completion(const std::vector<Command>& commands) {
@@ -71,8 +69,8 @@ std::string zsh_completion(const std::vector<Command>& commands) {
       for (const auto& flag : flags_of(option)) {
         const std::string value = option.value.empty() ? "" : ":" + lower_case(option.value) + ":" + action;
         const char* glue = option.value.empty() ? "" : flag.starts_with("--") ? "=" : "+";
-        text += " \\\n      " + shell_quoted(fmt::format("{}{}{}[{}]{}", option.repeatable ? "*" : "", flag,
-                                                         glue, help, value));
+        text += " \\\n      " + shell_word(fmt::format("{}{}{}[{}]{}", option.repeatable ? "*" : "", flag,
+                                                       glue, help, value));
       }
     }
     text += command.name.empty() ? " \\\n      '1:command:(" + command_words(commands, " ") + ")' ;;\n"
@@ -85,7 +83,7 @@ std::string fish_completion(const std::vector<Command>& commands) {
   const std::string drawing = "not __fish_seen_subcommand_from " + command_words(commands, " ");
   std::string text;
   const auto add = [&](const std::string& condition, const std::string& what, const std::string& help) {
-    text += fmt::format("complete -c rabbitmq-graph -n '{}'{} -d {}\n", condition, what, shell_quoted(help));
+    text += fmt::format("complete -c rabbitmq-graph -n '{}'{} -d {}\n", condition, what, shell_word(help));
   };
   for (const auto& command : commands) {
     if (!command.name.empty()) add(drawing, " -f -a " + command.name, command.summary);

@@ -1,4 +1,5 @@
-#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/rendering.hpp"
 #include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/reports/diff_report.hpp"

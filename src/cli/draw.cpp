@@ -1,6 +1,7 @@
 #include <memory>
 
-#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/rendering.hpp"
 #include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
@@ -14,17 +15,18 @@ struct DrawArguments {
 };
 
 int draw(const DrawArguments& arguments) {
-  const OutputArguments& output = arguments.output;
+  OutputArguments output = arguments.output;
   const std::string format = output.choose_format(with_drawn_formats());
   LoadedSource loaded = load_source(arguments.source);
   if (arguments.source.source.stats && !arguments.source.source.read_topology.empty()) {
     notice("--stats needs a live broker: no file holds figures");
   }
   progress("Drawing");
+  output.view = view_for(loaded.topology, output);
   output.write(render_topology(loaded.topology, {arguments.filter}, format, output));
   loaded.commit();
-  if (!output.view && !output.gem_option) {
-    notice(view_for(loaded.topology, output) == View::apps
+  if (!arguments.output.view && !output.gem_option) {
+    notice(output.view == View::apps
                ? "drew the apps view, reading routing keys as from_app.entity.actions; --view=flow shows "
                  "exchanges and queues"
                : "drew the flow view; --view=apps reads routing keys as from_app.entity.actions");

@@ -1,9 +1,9 @@
 #include "rabbitmq_graph/cli/output_arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/files.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
@@ -37,50 +37,7 @@ std::vector<LabelDetail> label_details(const std::string& list) {
   return details;
 }
 
-std::function<void(const std::string&)> into_patterns(const char* flag, std::vector<Pattern>& patterns) {
-  return [flag, &patterns](const std::string& source) {
-    try {
-      patterns.emplace_back(source);
-    } catch (const Error& error) {
-      throw Error("{}: {}", flag, error.what());
-    }
-  };
-}
-
-FormatInput input_for(const Diagram& diagram, const OutputArguments& output) {
-  return {diagram, output.layout, {}, [](const std::string& message) { notice(message); }};
-}
-
 }  // namespace
-
-std::vector<Option> filter_options(Filter& filter) {
-  const auto take_depth = [&filter](const std::string& text) {
-    std::size_t depth = 0;
-    const auto result = std::from_chars(text.data(), text.data() + text.size(), depth);
-    if (result.ec != std::errc() || *result.ptr != '\0')
-      throw Error("--depth takes a whole number, not \"{}\"", text);
-    if (filter.focus.empty()) throw Error("--depth counts from --focus; give that too");
-    filter.depth = depth;
-  };
-  std::vector<Option> options{
-      {"--include",
-       "REGEX",
-       "Only names that match, with their applications; repeatable",
-       into_patterns("--include", filter.include),
-       {},
-       true},
-      {"--exclude",
-       "REGEX",
-       "No names that match; repeatable",
-       into_patterns("--exclude", filter.exclude),
-       {},
-       true},
-      {"--focus", "NAME", "Only what is upstream and downstream of NAME, or of KIND:NAME",
-       into(filter.focus)},
-      {"--depth", "N", "How many steps from the focus (default: all the way)", take_depth},
-  };
-  return in_group("Filter", std::move(options));
-}
 
 std::string OutputArguments::choose_format(const std::vector<std::string>& formats) const {
   std::string chosen = format;
@@ -184,30 +141,6 @@ std::vector<Option> view_options(OutputArguments& output) {
        names_of<LabelDetail>()},
   };
   return in_group(output_group, std::move(options));
-}
-
-std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output) {
-  return find_format(format)->render(input_for(diagram, output));
-}
-
-View view_for(const Topology& topology, const OutputArguments& output) {
-  if (output.view) return *output.view;
-  return output.gem_option ? View::apps : choose_view(topology);
-}
-
-std::string render_topology(const Topology& topology, const std::vector<Filter>& filters,
-                            const std::string& format, const OutputArguments& output) {
-  const Graph graph(topology);
-  const View view = view_for(topology, output);
-  for (const auto& filter : filters)
-    view == View::apps ? require_apps_focus(filter, graph) : require_focus(filter, {&graph});
-  const auto draw = [&](View which) {
-    return which == View::apps ? apps_view(graph, output.apps, filters) : flow_view(graph, filters);
-  };
-  const Diagram diagram = draw(view);
-  FormatInput input = input_for(diagram, output);
-  input.other_view = [&] { return draw(view == View::apps ? View::flow : View::apps); };
-  return find_format(format)->render(input);
 }
 
 }  // namespace rabbitmq_graph

@@ -1,5 +1,5 @@
 #include "rabbitmq_graph/analysis/headers.hpp"
-#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/rendering.hpp"
 #include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/reports/route_report.hpp"
 #include "rabbitmq_graph/views/route_view.hpp"

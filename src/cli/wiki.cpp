@@ -2,7 +2,8 @@
 #include <map>
 
 #include "rabbitmq_graph/cli/command_line.hpp"
-#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/rendering.hpp"
 #include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"

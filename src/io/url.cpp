@@ -105,4 +105,13 @@ std::string percent_decode(std::string_view text) {
   return take(decoded, static_cast<std::size_t>(size));
 }
 
+std::optional<Url> parse_http_url(std::string_view text) {
+  auto url = parse_url(text);
+  return url && !url->host.empty() && (url->scheme == "http" || url->scheme == "https") ? url : std::nullopt;
+}
+
+std::string vhost_in(const Url& url) {
+  return url.path.size() > 1 ? percent_decode(url.path.substr(1)) : "/";
+}
+
 }  // namespace rabbitmq_graph

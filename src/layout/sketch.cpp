@@ -44,8 +44,7 @@ void describe_bundle(Bundle& bundle, const Diagram& diagram) {
 
 /// `leader` gives for each node the first node of its item.
 std::vector<Item> items_of(const Diagram& diagram, const std::vector<std::size_t>& leader) {
-  const bool framed = diagram.view == View::flow && vhosts_of(diagram).size() > 1;
-  auto frames = framed ? frame_of_nodes(diagram) : std::vector<std::string>(diagram.nodes.size());
+  auto frames = frame_of_nodes(diagram);
   std::vector<Item> items(diagram.nodes.size());
   for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
     items[node].frame = std::move(frames[node]);

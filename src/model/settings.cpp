@@ -44,6 +44,11 @@ std::string_view routing_type(const Exchange& exchange) {
   return delayed == nullptr ? exchange.type : delayed->text;
 }
 
+std::string type_in_words(const Exchange& exchange) {
+  const std::string_view type = routing_type(exchange);
+  return (type == exchange.type ? "" : "delayed ") + std::string(type);
+}
+
 PolicyMatcher::PolicyMatcher(const Topology& topology) {
   for (const auto& policy : topology.policies) {
     try {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "rabbitmq_graph/model/pattern.hpp"
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -75,6 +77,7 @@ std::string lower_case(std::string_view text) {
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
+  result.reserve(text.size());
   for (std::size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
     result.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
@@ -115,6 +118,11 @@ std::string escape_markup(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string shell_word(std::string_view text) {
+  static const Pattern plain(R"(^[\w@./-]+\z)");
+  return plain.matches(text) ? std::string(text) : "'" + replace_all(text, "'", R"('\'')") + "'";
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

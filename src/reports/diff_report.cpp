@@ -22,8 +22,6 @@ std::string summary(const Diff& diff) {
   return count_of(diff.differences.size(), "difference") + ": " + join(parts, ", ");
 }
 
-std::string caveat(const Diff& diff) { return "Not compared: " + join(diff.uncompared, ", ") + "."; }
-
 }  // namespace
 
 std::string diff_text(const Diff& diff, Painter paint) {
@@ -41,7 +39,7 @@ std::string diff_text(const Diff& diff, Painter paint) {
     for (const std::string& detail : difference.details) text += "    " + visible(detail) + "\n";
   }
   text += (text.empty() ? "" : "\n") + paint(Tint::bold, summary(diff) + ".") + "\n";
-  if (!diff.uncompared.empty()) text += paint(Tint::faint, caveat(diff)) + "\n";
+  if (!diff.uncompared.empty()) text += paint(Tint::faint, caveat_of(diff)) + "\n";
   return text;
 }
 
@@ -69,7 +67,7 @@ std::string diff_markdown(const Diff& diff) {
     }
     text += row;
   }
-  if (!diff.uncompared.empty()) text += "\n" + caveat(diff) + "\n";
+  if (!diff.uncompared.empty()) text += "\n" + caveat_of(diff) + "\n";
   return text;
 }
 

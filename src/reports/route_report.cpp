@@ -4,6 +4,7 @@
 #include <map>
 
 #include "rabbitmq_graph/analysis/phrases.hpp"
+#include "rabbitmq_graph/model/settings.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -15,8 +16,7 @@ std::string describe(const Vertex& vertex, const std::string& home) {
   std::string text = phrase(vertex.ref, home);
   if (vertex.presence == Presence::missing) return text + " (does not exist)";
   if (vertex.exchange == nullptr || vertex.exchange->type.empty()) return text;
-  const std::string_view type = routing_type(vertex);
-  return text + " (" + (type == vertex.exchange->type ? "" : "delayed ") + std::string(type) + ")";
+  return text + " (" + type_in_words(*vertex.exchange) + ")";
 }
 
 std::string hop_line(const Graph& graph, const Journey& journey, const Hop& hop, Painter paint) {

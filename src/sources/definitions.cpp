@@ -7,6 +7,7 @@
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/sources/json_document.hpp"
 #include "rabbitmq_graph/sources/plugin_links.hpp"
 #include "rabbitmq_graph/sources/rabbitmq_rows.hpp"
 

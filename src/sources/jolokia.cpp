@@ -9,8 +9,8 @@ namespace rabbitmq_graph {
 namespace {
 
 Url checked_url(const std::string& text) {
-  const auto url = parse_url(text);
-  if (!url || url->host.empty() || (url->scheme != "http" && url->scheme != "https")) {
+  const auto url = parse_http_url(text);
+  if (!url) {
     throw Error(
         "--activemq-url must be the web console's address, as in http://user:password@host:8161; "
         "percent-encode any @, / or # in the password");

@@ -66,4 +66,17 @@ bool LiveClients::apply(Topology& topology, const ApplicationRules& rules) const
   return consumers_lack_connections;
 }
 
+Client client_of_connection(const Json& connection) {
+  const auto text = [](const Json& value) { return value.is_string() ? value.get<std::string>() : ""; };
+  Client client{.account = text(member(connection, "user"))};
+  for (const auto& property : member(connection, "client_properties").items()) {
+    if (property.value().is_string()) client.properties.emplace(property.key(), text(property.value()));
+  }
+  for (const char* key : {"container_id", "client_id"}) {
+    if (member(connection, key).is_string()) client.properties.emplace(key, text(member(connection, key)));
+  }
+  client.connection_name = text(member(member(connection, "client_properties"), "connection_name"));
+  return client;
+}
+
 }  // namespace rabbitmq_graph

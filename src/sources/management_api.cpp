@@ -2,6 +2,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/model/pattern.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
@@ -129,19 +130,6 @@ Json ManagementApi::get(const std::string& path) {
 void ManagementApi::put(const std::string& path, const Json& body) {
   send({base_ + path, "PUT", {"Content-Type: application/json"}, body.dump()}, [](const Document&) {}, {});
   wait();
-}
-
-Client client_of_connection(const Json& connection) {
-  const auto text = [](const Json& value) { return value.is_string() ? value.get<std::string>() : ""; };
-  Client client{.account = text(member(connection, "user"))};
-  for (const auto& property : member(connection, "client_properties").items()) {
-    if (property.value().is_string()) client.properties.emplace(property.key(), text(property.value()));
-  }
-  for (const char* key : {"container_id", "client_id"}) {
-    if (member(connection, key).is_string()) client.properties.emplace(key, text(member(connection, key)));
-  }
-  client.connection_name = text(member(member(connection, "client_properties"), "connection_name"));
-  return client;
 }
 
 }  // namespace rabbitmq_graph

@@ -50,10 +50,6 @@ std::optional<Url> first_url(const std::string& uris) {
                                                                                   : std::nullopt;
 }
 
-std::string vhost_in(const Url& url) {
-  return url.path.size() > 1 ? percent_decode(url.path.substr(1)) : "/";
-}
-
 }  // namespace
 
 void PluginLinks::add_parameter(const Json& row, std::string_view vhost) {
@@ -145,8 +141,9 @@ std::vector<std::string> PluginLinks::upstreams_of(const Topology& topology, con
     for (const auto& entry : found->second) names.push_back(entry.first);
     return names;
   }
+  const Pattern wanted(set.empty() ? pattern : "");
   for (const auto& [name, settings] : upstreams_) {
-    if (name.first == vhost && (set == "all" || (set.empty() && Pattern(pattern).matches(name.second))))
+    if (name.first == vhost && (set == "all" || set.empty()) && wanted.matches(name.second))
       names.push_back(name.second);
   }
   // The policy shows that there is federation even to an account that may not see where from.

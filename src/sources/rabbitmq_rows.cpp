@@ -12,8 +12,6 @@ std::string vhost_of(const Json& row, std::string_view fallback) {
   return vhost.empty() ? std::string(fallback) : vhost;
 }
 
-}  // namespace
-
 Exchange read_exchange(const Json& row, std::string_view vhost) {
   return {.vhost = vhost_of(row, vhost),
           .name = required_text(row, "name"),
@@ -25,6 +23,19 @@ Exchange read_exchange(const Json& row, std::string_view vhost) {
           .arguments = arguments_of(row, "arguments"),
           .policy = text_of(row, "policy")};
 }
+
+Policy read_policy(const Json& row, std::string_view vhost) {
+  return {vhost_of(row, vhost),          required_text(row, "name"),
+          required_text(row, "pattern"), text_of(row, "apply-to", "all"),
+          integer_of(row, "priority"),   arguments_of(row, "definition")};
+}
+
+Permission read_permission(const Json& row, std::string_view vhost) {
+  return {vhost_of(row, vhost), stable_account(required_text(row, "user")), text_of(row, "configure"),
+          text_of(row, "write"), text_of(row, "read")};
+}
+
+}  // namespace
 
 Queue read_queue(const Json& row, std::string_view vhost) {
   Queue queue{.vhost = vhost_of(row, vhost),
@@ -57,17 +68,6 @@ Binding read_binding(const Json& row, std::string_view vhost) {
           required_text(row, "destination"),
           text_of(row, "routing_key"),
           arguments_of(row, "arguments")};
-}
-
-Policy read_policy(const Json& row, std::string_view vhost) {
-  return {vhost_of(row, vhost),          required_text(row, "name"),
-          required_text(row, "pattern"), text_of(row, "apply-to", "all"),
-          integer_of(row, "priority"),   arguments_of(row, "definition")};
-}
-
-Permission read_permission(const Json& row, std::string_view vhost) {
-  return {vhost_of(row, vhost), stable_account(required_text(row, "user")), text_of(row, "configure"),
-          text_of(row, "write"), text_of(row, "read")};
 }
 
 bool add_rabbitmq_row(Topology& topology, std::string_view section, const Json& row, std::string_view vhost) {

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/sources/json_document.hpp"
 #include "rabbitmq_graph/sources/rabbitmq_rows.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 

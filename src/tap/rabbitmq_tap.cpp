@@ -4,6 +4,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 #include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/sources/live_clients.hpp"
 #include "rabbitmq_graph/sources/management_api.hpp"
 #include "rabbitmq_graph/tap/firehose.hpp"
 #include "rabbitmq_graph/tap/recorder.hpp"
@@ -47,7 +48,7 @@ std::string chosen_vhost(const TapOptions& options, const std::optional<Url>& ur
   if (options.source.vhosts.size() > 1)
     throw Error("a tap watches one vhost; run one for each, with its own --store");
   if (!options.source.vhosts.empty()) return options.source.vhosts.front();
-  return url && url->path.size() > 1 ? percent_decode(url->path.substr(1)) : "/";
+  return url ? vhost_in(*url) : "/";
 }
 
 /// Only the plain list has the client's properties, and it lags by seconds; the other is current.

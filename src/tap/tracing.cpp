@@ -5,17 +5,12 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 std::string answering_node(ManagementApi& api) { return text_of(api.get("overview?columns=node"), "node"); }
-
-std::string shell_word(const std::string& text) {
-  return Pattern(R"(^[\w@./-]+\z)").matches(text) ? text : "'" + replace_all(text, "'", R"('\'')") + "'";
-}
 
 }  // namespace
 

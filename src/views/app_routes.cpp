@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
-#include "rabbitmq_graph/analysis/key_flow.hpp"
+#include "rabbitmq_graph/analysis/key_index.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 
 namespace rabbitmq_graph {
@@ -29,40 +30,72 @@ bool is_hop(const Connection& connection) {
   return connection.kind != ConnectionKind::dead_letter && connection.kind != ConnectionKind::alternate;
 }
 
-/// Walks upstream from one connection into a queue until it finds who sends.
+/// Walks upstream from the connections into a queue until it finds who sends.
 class SenderSearch {
  public:
-  SenderSearch(const Graph& graph, std::vector<Sender>& senders) : graph_(graph), senders_(senders) {}
+  explicit SenderSearch(const Graph& graph) : graph_(graph) {}
 
-  void run(const Connection& last) {
+  std::vector<Sender> senders_to(std::size_t queue) {
+    std::vector<Sender> senders;
+    for (const std::size_t index : graph_.incoming(queue)) {
+      const std::vector<Sender>& more = senders_along(graph_.connections()[index]);
+      senders.insert(senders.end(), more.begin(), more.end());
+    }
+    return senders;
+  }
+
+ private:
+  /// Rings of exchanges can keep narrowing a pattern.
+  static constexpr std::size_t most_visits = 16;
+  static constexpr std::size_t most_without_index = 8;
+
+  /// Many queues are bound alike, and one search may pass a great many exchanges.
+  const std::vector<Sender>& senders_along(const Connection& last) {
+    if (last.binding == nullptr || graph_.incoming(last.from).empty()) return search(last);
+    const auto [entry, is_new] = known_.try_emplace({last.from, keys_of(graph_, last)});
+    if (is_new) entry->second = search(last);
+    return entry->second;
+  }
+
+  const std::vector<Sender>& search(const Connection& last) {
+    senders_.clear();
+    visited_.clear();
     exchange_ = last.binding == nullptr ? "" : last.binding->source;
-    const std::size_t before = senders_.size();
-    cross(last, any_key);
+    cross(last, Key::any());
     while (!open_.empty()) {
       const auto [vertex, keys] = std::move(open_.back());
       open_.pop_back();
       look_behind(vertex, keys);
     }
     // Exchanges that feed only each other.
-    if (senders_.size() == before && is_hop(last)) add(party_of(graph_, last.from), keys_of(graph_, last));
+    if (senders_.empty() && is_hop(last)) add(party_of(graph_, last.from), keys_of(graph_, last));
+    return senders_;
   }
 
- private:
-  /// Rings of exchanges can keep narrowing a pattern.
-  static constexpr std::size_t most_visits = 16;
+  void add(Party party, const Key& keys) {
+    senders_.push_back({std::move(party), keys.text == Key::any().text ? "" : keys.text, exchange_});
+  }
 
-  void add(Party party, std::string_view keys) {
-    senders_.push_back({std::move(party), std::string(keys == any_key ? "" : keys), exchange_});
+  /// The connections into a vertex that may carry those keys, in their order.
+  std::vector<std::size_t> ways_into(std::size_t vertex, const Key& keys) {
+    const auto incoming = graph_.incoming(vertex);
+    if (incoming.size() <= most_without_index) return {incoming.begin(), incoming.end()};
+    const auto [index, is_new] = indexes_.try_emplace(vertex);
+    for (std::size_t i = 0; is_new && i < incoming.size(); ++i) {
+      const Connection& connection = graph_.connections()[incoming[i]];
+      if (is_hop(connection)) index->second.add(incoming[i], keys_of(graph_, connection));
+    }
+    return index->second.candidates({&keys, 1});
   }
 
   /// Returns whether messages with those keys can come that way.
-  bool cross(const Connection& connection, std::string_view wanted) {
+  bool cross(const Connection& connection, const Key& wanted) {
     if (!is_hop(connection)) return false;
     const auto keys = keys_along(graph_, connection, wanted);
     if (!keys) return false;
     if (auto party = party_across(graph_, connection, connection.from)) {
-      add(std::move(*party), connection.binding == nullptr && exchange_.empty() ? "" : *keys);
-    } else if (std::string sender = split_routing_key(*keys).from_app;
+      add(std::move(*party), connection.binding == nullptr && exchange_.empty() ? Key::any() : *keys);
+    } else if (std::string sender = split_routing_key(keys->text).from_app;
                !sender.empty() && connection.binding != nullptr) {
       add_observed(connection.from, *keys, sender);
       add({{Kind::application, "", std::move(sender)}}, *keys);
@@ -74,56 +107,43 @@ class SenderSearch {
   }
 
   /// Whoever was seen to use keys that carry another's name.
-  void add_observed(std::size_t exchange, const std::string& keys, const std::string& named) {
-    if (graph_.topology().publishers.empty() && graph_.topology().links.empty()) return;
-    for (const std::size_t index : graph_.incoming(exchange)) {
+  void add_observed(std::size_t exchange, const Key& keys, const std::string& named) {
+    for (const std::size_t index : ways_into(exchange, keys)) {
       const Connection& connection = graph_.connections()[index];
-      if (connection.kind != ConnectionKind::publishes || !connection.routing_key) continue;
-      if (graph_.vertices()[connection.from].ref.name != named &&
-          topic_matches(keys, *connection.routing_key)) {
-        add(party_of(graph_, connection.from), *connection.routing_key);
-      }
+      if (connection.kind != ConnectionKind::publishes || !connection.routing_key ||
+          graph_.vertices()[connection.from].ref.name == named)
+        continue;
+      if (const auto used = keys_along(graph_, connection, keys))
+        add(party_of(graph_, connection.from), *used);
     }
   }
 
-  void look_behind(std::size_t vertex, const std::string& keys) {
+  void look_behind(std::size_t vertex, const Key& keys) {
     bool fed = false;
-    for (const std::size_t index : graph_.incoming(vertex))
+    for (const std::size_t index : ways_into(vertex, keys))
       fed = cross(graph_.connections()[index], keys) || fed;
     if (!fed) add(party_of(graph_, vertex), keys);
   }
 
   const Graph& graph_;
-  std::vector<Sender>& senders_;
+  std::unordered_map<std::size_t, KeyIndex> indexes_;
+  std::map<std::pair<std::size_t, Key>, std::vector<Sender>> known_;
+
+  // The state of one search.
+  std::vector<Sender> senders_;
   std::string exchange_;
-  std::map<std::size_t, std::set<std::string>> visited_;
-  std::vector<std::pair<std::size_t, std::string>> open_;
+  std::map<std::size_t, std::set<Key>> visited_;
+  std::vector<std::pair<std::size_t, Key>> open_;
 };
 
-/// By exchange and keys: many queues are bound alike, and a search may look at every publisher of a busy
-/// exchange.
-using KnownSenders = std::map<std::pair<std::size_t, std::string_view>, std::vector<Sender>>;
-
-std::vector<Sender> senders_of(const Graph& graph, std::size_t queue, KnownSenders& known_senders) {
-  std::vector<Sender> senders;
-  for (const std::size_t index : graph.incoming(queue)) {
-    const Connection& connection = graph.connections()[index];
-    if (connection.binding == nullptr || graph.incoming(connection.from).empty()) {
-      SenderSearch(graph, senders).run(connection);
-      continue;
-    }
-    const auto [entry, is_new] = known_senders.try_emplace({connection.from, keys_of(graph, connection)});
-    if (is_new) SenderSearch(graph, entry->second).run(connection);
-    senders.insert(senders.end(), entry->second.begin(), entry->second.end());
-  }
-  if (!senders.empty()) return senders;
-  const Vertex& vertex = graph.vertices()[queue];
+/// For a queue or topic that nothing is known to send to.
+Party lacking_sender(const Graph& graph, const Vertex& queue) {
   const Origin origin = graph.topology().origin;
   const bool has_bindings = origin != Origin::activemq && origin != Origin::file;
-  const bool known = has_bindings && vertex.presence != Presence::unknown &&
-                     (vertex.queue == nullptr || !vertex.queue->down);
-  return {{known ? placeholder("no-routing-key-binding", Status::absent)
-                 : placeholder("unknown-publishers", Status::unknown)}};
+  const bool known =
+      has_bindings && queue.presence != Presence::unknown && (queue.queue == nullptr || !queue.queue->down);
+  return known ? placeholder("no-routing-key-binding", Status::absent)
+               : placeholder("unknown-publishers", Status::unknown);
 }
 
 /// Empty for a queue or topic that only forwards.
@@ -144,14 +164,17 @@ std::vector<Party> readers_of(const Graph& graph, std::size_t queue) {
 
 std::vector<Delivery> find_deliveries(const Graph& graph) {
   std::vector<Delivery> deliveries;
-  KnownSenders known_senders;
+  SenderSearch search(graph);
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];
     if ((vertex.ref.kind != Kind::queue && vertex.ref.kind != Kind::topic) ||
         vertex.presence == Presence::missing)
       continue;
     auto readers = readers_of(graph, i);
-    if (!readers.empty()) deliveries.push_back({i, senders_of(graph, i, known_senders), std::move(readers)});
+    if (readers.empty()) continue;
+    auto senders = search.senders_to(i);
+    if (senders.empty()) senders.push_back({lacking_sender(graph, vertex)});
+    deliveries.push_back({i, std::move(senders), std::move(readers)});
   }
   return deliveries;
 }

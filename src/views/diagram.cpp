@@ -32,6 +32,8 @@ std::vector<std::string> vhosts_of(const Diagram& diagram) {
 }
 
 std::vector<std::string> frame_of_nodes(const Diagram& diagram) {
+  if (diagram.view != View::flow || vhosts_of(diagram).size() < 2)
+    return std::vector<std::string>(diagram.nodes.size());
   std::vector<std::string> frames;
   frames.reserve(diagram.nodes.size());
   for (const auto& node : diagram.nodes) frames.push_back(node.ref.vhost);
@@ -47,6 +49,13 @@ std::vector<std::string> frame_of_nodes(const Diagram& diagram) {
     touch(edge.to, diagram.nodes[edge.from].ref.vhost);
   }
   return frames;
+}
+
+std::map<std::string, std::vector<std::size_t>> nodes_by_frame(const Diagram& diagram) {
+  const std::vector<std::string> frames = frame_of_nodes(diagram);
+  std::map<std::string, std::vector<std::size_t>> members;
+  for (std::size_t i = 0; i < frames.size(); ++i) members[frames[i]].push_back(i);
+  return members;
 }
 
 Diagram subdiagram(const Diagram& diagram, const std::vector<bool>& keep_node,

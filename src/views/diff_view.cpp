@@ -27,8 +27,7 @@ class DiffView {
     count_hidden_connections();
     for (Node& node : diagram_.nodes) node.context = node.change == Change::none;
     if (diff.differences.empty()) diagram_.notes.emplace_back("No differences.");
-    if (!diff.uncompared.empty())
-      diagram_.notes.push_back("Not compared: " + join(diff.uncompared, ", ") + ".");
+    if (!diff.uncompared.empty()) diagram_.notes.push_back(caveat_of(diff));
     return std::move(diagram_);
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rabbitmq_graph/analysis/key_flow.hpp"
+#include "rabbitmq_graph/analysis/reach.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 

@@ -79,9 +79,7 @@ Node node_of(const Graph& graph, std::size_t vertex) {
   Node node{id_of(graph, vertex), source.ref};
   if (source.exchange != nullptr) {
     add_settings(node, topology, *source.exchange);
-    const std::string_view routing = routing_type(*source.exchange);
-    if (!node.type.empty())
-      node.captions.push_back(routing == node.type ? node.type : fmt::format("delayed {}", routing));
+    if (!node.type.empty()) node.captions.push_back(type_in_words(*source.exchange));
   }
   if (source.queue != nullptr) {
     add_settings(node, topology, *source.queue);

@@ -114,8 +114,8 @@ class MediaWikiPage : public Page {
 
 std::unique_ptr<Page> open_mediawiki_page(const std::string& url, const TransportOptions& transport,
                                           bool to_edit) {
-  const auto parsed = parse_url(url);
-  if (!parsed || parsed->host.empty() || (parsed->scheme != "http" && parsed->scheme != "https")) {
+  const auto parsed = parse_http_url(url);
+  if (!parsed) {
     throw Error("a PAGE is not a valid http or https URL; write an @ in a title as %40");
   }
   if (parsed->user) throw Error("a PAGE holds a login; put it in MEDIAWIKI_USER and MEDIAWIKI_PASSWORD");

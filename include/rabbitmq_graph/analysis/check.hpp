@@ -20,6 +20,8 @@ struct Finding {
   std::vector<std::size_t> vertices;  ///< What it concerns, for filters; its own first.
 };
 
+using Findings = std::vector<Finding>;
+
 Finding finding_at(const Graph& graph, std::size_t vertex, std::string message);
 
 /// The result of one built-in check or one house rule.
@@ -27,7 +29,7 @@ struct Verdict {
   std::string id;
   Severity severity = Severity::error;
   std::string advice;
-  std::vector<Finding> findings;
+  Findings findings;
   std::string unchecked;  ///< What the source could not show to a house rule; empty if it showed all.
 };
 

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <set>
 
-#include "rabbitmq_graph/analysis/faults.hpp"
+#include "rabbitmq_graph/analysis/keys.hpp"
 
 namespace rabbitmq_graph {
 
-/// Queues none of whose dead letters can reach a queue.
-Findings lost_dead_letters(const Graph& graph);
+/// Null for a queue that does not dead-letter.
+const Connection* dead_letter_connection(const Graph& graph, std::size_t queue);
 
-/// Queues whose dead letters keep their keys, of which some reach no queue.
-Findings partly_lost_dead_letters(const Graph& graph);
+/// Whether a queue or exchange holds messages for a set time.
+bool delays(const Graph& graph, const Vertex& vertex);
 
-Findings dead_letter_loops(const Graph& graph);
-
-/// For each vertex, whether it is a queue in which messages are meant to wait without a consumer: a retry
-/// queue, or one that parks dead letters or unroutable messages.
-std::vector<bool> waiting_rooms(const Graph& graph);
+/// The keys of a queue's dead letters: the one that it gives them, else those with which messages arrive.
+std::set<Key> dead_letter_keys(const Graph& graph, const Connection& route);
 
 }  // namespace rabbitmq_graph

@@ -43,4 +43,7 @@ struct Diff {
 /// Something counts as added or removed only where the side that lacks it would have shown it.
 Diff diff_topologies(const Compared& before, const Compared& after);
 
+/// "Not compared: consumers."
+std::string caveat_of(const Diff& diff);
+
 }  // namespace rabbitmq_graph

@@ -6,8 +6,6 @@
 
 namespace rabbitmq_graph {
 
-using Findings = std::vector<Finding>;
-
 Findings missing_dead_letter_exchanges(const Graph& graph);
 Findings missing_alternate_exchanges(const Graph& graph);
 Findings missing_binding_ends(const Graph& graph);
@@ -19,10 +17,12 @@ Findings tied_policies(const Graph& graph);
 Findings unnamed_consumers(const Graph& graph);
 Findings unroutable_keys(const Graph& graph);
 
-/// Whether the vertex is an exchange that the broker declares itself.
-bool belongs_to_broker(const Vertex& vertex);
+/// Queues none of whose dead letters can reach a queue.
+Findings lost_dead_letters(const Graph& graph);
 
-/// Whether the vertex stands for objects with generated names.
-bool is_temporary(const Vertex& vertex);
+/// Queues whose dead letters keep their keys, of which some reach no queue.
+Findings partly_lost_dead_letters(const Graph& graph);
+
+Findings dead_letter_loops(const Graph& graph);
 
 }  // namespace rabbitmq_graph

@@ -7,25 +7,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "rabbitmq_graph/analysis/vertex.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
 
 namespace rabbitmq_graph {
-
-enum class Presence {
-  present,
-  missing,  ///< Referred to, and known not to exist.
-  unknown,  ///< Referred to, and the source cannot tell.
-};
-
-struct Vertex {
-  Ref ref;
-  Presence presence = Presence::present;
-  Naming named_by = Naming::notes;  ///< An application's best evidence.
-  const Exchange* exchange = nullptr;
-  const Queue* queue = nullptr;
-  const Topic* topic = nullptr;
-  const Component* component = nullptr;
-};
 
 struct Connection {
   std::size_t from = 0;

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "rabbitmq_graph/analysis/binding_index.hpp"
 #include "rabbitmq_graph/analysis/graph.hpp"
+#include "rabbitmq_graph/analysis/key_index.hpp"
 
 namespace rabbitmq_graph {
 
@@ -46,12 +46,9 @@ class Router {
   /// anything is forgotten.
   Position position(std::size_t vertex, const Key& key);
 
-  /// The keys with which messages pass a binding.
-  Key keys_of(const Connection& binding) const;
-
  private:
   struct Index {
-    BindingIndex by_key;
+    KeyIndex by_key;
     std::vector<std::size_t> others;  ///< The exchange's connections that no binding key decides.
     bool key_matters = false;         ///< Here, or to anything further on.
   };
@@ -66,23 +63,6 @@ class Router {
   std::optional<Arguments> headers_;
   std::vector<std::string> copied_keys_;
   std::unordered_map<std::size_t, Index> indexes_;
-};
-
-/// The type by which a vertex routes; empty if it is no exchange, or the source does not say.
-std::string_view routing_type(const Vertex& vertex);
-
-/// Whether a message that comes here has arrived: it is neither an exchange nor known to be missing.
-bool is_destination(const Vertex& vertex);
-
-/// Whether every binding of a vhost is listed, those of exclusive queues aside.
-class BindingKnowledge {
- public:
-  explicit BindingKnowledge(const Topology& topology);
-  bool is_complete(const std::string& vhost) const;
-
- private:
-  const Topology* topology_;
-  std::vector<std::string> with_down_queue_;
 };
 
 }  // namespace rabbitmq_graph

@@ -6,13 +6,9 @@
 #include <vector>
 
 #include "rabbitmq_graph/cli/command.hpp"
-#include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {
-
-/// `--include`, `--exclude`, `--focus` and `--depth`. `--vhost` is among the source options.
-std::vector<Option> filter_options(Filter& filter);
 
 struct OutputArguments {
   std::string format;  ///< Empty unless `--format` was given. The gem's names are already translated.
@@ -43,15 +39,5 @@ Option layout_option(OutputArguments& output);
 
 /// `--view` and the gem's two options.
 std::vector<Option> view_options(OutputArguments& output);
-
-/// Renders a finished diagram, such as a route or a diff, in a format of the registry.
-std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output);
-
-/// The view that the arguments ask for, else the one that suits the topology.
-View view_for(const Topology& topology, const OutputArguments& output);
-
-/// Draws a topology in that view.
-std::string render_topology(const Topology& topology, const std::vector<Filter>& filters,
-                            const std::string& format, const OutputArguments& output);
 
 }  // namespace rabbitmq_graph

@@ -29,4 +29,10 @@ std::string without_credentials(std::string_view text);
 std::string percent_encode(std::string_view text);
 std::string percent_decode(std::string_view text);
 
+/// Nothing unless it is an http or https URL with a host.
+std::optional<Url> parse_http_url(std::string_view text);
+
+/// The vhost that an AMQP URL names, which is `/` unless it has a path.
+std::string vhost_in(const Url& url);
+
 }  // namespace rabbitmq_graph

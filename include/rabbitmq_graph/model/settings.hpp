@@ -28,6 +28,9 @@ std::optional<std::string> alternate_exchange(const Topology& topology, const Ex
 /// The type by which an exchange routes: a delayed-message exchange's is its `x-delayed-type`.
 std::string_view routing_type(const Exchange& exchange);
 
+/// `topic`, or `delayed topic`; empty if the source does not say.
+std::string type_in_words(const Exchange& exchange);
+
 /// Matches policies to objects as a broker does.
 class PolicyMatcher {
  public:

@@ -25,6 +25,9 @@ std::string visible(std::string_view text);
 /// Escapes `& < > " '` for HTML and XML.
 std::string escape_markup(std::string_view text);
 
+/// In quotes, if a shell would otherwise not take it for one plain word.
+std::string shell_word(std::string_view text);
+
 /// "1 queue", "2 queues".
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rabbitmq_graph/model/application_names.hpp"
-#include "rabbitmq_graph/sources/json_document.hpp"
+#include "rabbitmq_graph/sources/json_members.hpp"
 
 namespace rabbitmq_graph {
 
@@ -41,5 +41,8 @@ class LiveClients {
   std::vector<Channel> consumers_;
   std::vector<Channel> publishers_;
 };
+
+/// Reads a row of `connections`.
+Client client_of_connection(const Json& connection);
 
 }  // namespace rabbitmq_graph

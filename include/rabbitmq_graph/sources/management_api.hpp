@@ -5,7 +5,6 @@
 
 #include "rabbitmq_graph/io/http.hpp"
 #include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/model/application_names.hpp"
 #include "rabbitmq_graph/sources/json_document.hpp"
 #include "rabbitmq_graph/sources/source_options.hpp"
 
@@ -41,8 +40,5 @@ class ManagementApi {
   Credentials credentials_;
   HttpClient http_;
 };
-
-/// Reads a row of `connections`.
-Client client_of_connection(const Json& connection);
 
 }  // namespace rabbitmq_graph

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rabbitmq_graph/model/topology.hpp"
-#include "rabbitmq_graph/sources/json_document.hpp"
+#include "rabbitmq_graph/sources/json_members.hpp"
 
 namespace rabbitmq_graph {
 

@@ -10,7 +10,7 @@
 
 #include "rabbitmq_graph/io/http.hpp"
 #include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/sources/json_document.hpp"
+#include "rabbitmq_graph/sources/json_members.hpp"
 
 struct amqp_connection_state_t_;
 

@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "rabbitmq_graph/sources/json_document.hpp"
+#include "rabbitmq_graph/sources/json_members.hpp"
 
 namespace rabbitmq_graph {
 

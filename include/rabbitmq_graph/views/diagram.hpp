@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -90,8 +91,9 @@ std::vector<std::string> title_lines(const Node& node);
 std::vector<std::string> vhosts_of(const Diagram& diagram);
 
 /// For each node, the vhost in whose frame it belongs: its own, or for an application and the like the one
-/// vhost that it touches. Empty for none.
+/// vhost that it touches. Empty for none. Only a flow view of several vhosts has frames.
 std::vector<std::string> frame_of_nodes(const Diagram& diagram);
+std::map<std::string, std::vector<std::size_t>> nodes_by_frame(const Diagram& diagram);
 
 /// The marked nodes, with the marked edges (all, if that list is empty) and the routes that join them.
 Diagram subdiagram(const Diagram& diagram, const std::vector<bool>& keep_node,

@@ -1,10 +1,9 @@
-#include "rabbitmq_graph/analysis/key_flow.hpp"
+#include "rabbitmq_graph/analysis/reach.hpp"
 
 #include <algorithm>
 #include <deque>
 
-#include "rabbitmq_graph/model/routing_key.hpp"
-#include "rabbitmq_graph/model/settings.hpp"
+#include "rabbitmq_graph/analysis/keys.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -26,10 +25,9 @@ class Search {
     // What leaves a queue has the keys that entered it.
     const auto incoming = graph_.incoming(vertex);
     if (direction_ == Direction::upstream || graph_.vertices()[vertex].queue == nullptr || incoming.empty()) {
-      return visit(vertex, std::string(any_key), 0);
+      return visit(vertex, Key::any(), 0);
     }
-    for (const std::size_t in : incoming)
-      visit(vertex, std::string(keys_of(graph_, graph_.connections()[in])), 0);
+    for (const std::size_t in : incoming) visit(vertex, keys_of(graph_, graph_.connections()[in]), 0);
   }
 
   void run(std::optional<std::size_t> depth, std::vector<bool>& marks) {
@@ -49,17 +47,17 @@ class Search {
  private:
   struct Step {
     std::size_t vertex;
-    std::string keys;
+    Key keys;
     std::size_t depth;
   };
 
-  std::optional<std::string> keys_after(const Connection& connection, std::string_view keys) const {
-    return stamps_key(connection) ? connection.routing_key : keys_along(graph_, connection, keys);
+  std::optional<Key> keys_after(const Connection& connection, const Key& keys) const {
+    return stamps_key(connection) ? keys_of(graph_, connection) : keys_along(graph_, connection, keys);
   }
 
-  std::optional<std::string> keys_before(const Connection& connection, std::string_view wanted) const {
+  std::optional<Key> keys_before(const Connection& connection, const Key& wanted) const {
     auto keys = keys_along(graph_, connection, wanted);
-    if (keys && stamps_key(connection)) return std::string(any_key);
+    if (keys && stamps_key(connection)) return Key::any();
     // A queue passes on only what it took in.
     const auto incoming = graph_.incoming(connection.from);
     const auto takes = [&](std::size_t in) {
@@ -70,41 +68,23 @@ class Search {
     return keys;
   }
 
-  void visit(std::size_t vertex, std::string keys, std::size_t depth) {
+  void visit(std::size_t vertex, Key keys, std::size_t depth) {
     auto& seen = patterns_[vertex];
     // An application sends what it likes, whatever it received.
-    if (!lives_in_vhost(graph_.vertices()[vertex].ref.kind) || seen.size() >= most_patterns) keys = any_key;
-    if (!seen.empty() && (seen.back() == any_key || std::ranges::count(seen, keys) > 0)) return;
+    if (!lives_in_vhost(graph_.vertices()[vertex].ref.kind) || seen.size() >= most_patterns)
+      keys = Key::any();
+    if (!seen.empty() && (seen.back() == Key::any() || std::ranges::count(seen, keys) > 0)) return;
     seen.push_back(keys);
     open_.push_back({vertex, std::move(keys), depth});
   }
 
   const Graph& graph_;
   Direction direction_;
-  std::vector<std::vector<std::string>> patterns_;
+  std::vector<std::vector<Key>> patterns_;
   std::deque<Step> open_;
 };
 
 }  // namespace
-
-bool routes_by_key(const Exchange* exchange) {
-  if (exchange == nullptr) return true;
-  const std::string_view type = routing_type(*exchange);
-  return type == "topic" || type == "direct" || type == "x-lvc" || type.empty();
-}
-
-std::string_view keys_of(const Graph& graph, const Connection& connection) {
-  const bool ignored = connection.kind == ConnectionKind::binding &&
-                       !routes_by_key(graph.vertices()[connection.from].exchange);
-  return ignored || !connection.routing_key ? any_key : std::string_view(*connection.routing_key);
-}
-
-std::optional<std::string> keys_along(const Graph& graph, const Connection& connection,
-                                      std::string_view keys) {
-  const std::string_view own = keys_of(graph, connection);
-  if (!topics_overlap(keys, own)) return std::nullopt;
-  return narrower_topic(keys, own);
-}
 
 void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, Direction direction,
                     std::optional<std::size_t> depth, std::vector<bool>& marks) {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/analysis/binding_index.hpp"
+#include "rabbitmq_graph/analysis/key_index.hpp"
 
 #include <algorithm>
 #include <random>
@@ -25,14 +25,14 @@ Key random_key(std::mt19937& random) {
 TEST_CASE("the index offers every binding that overlaps a key") {
   std::mt19937 random(1);
   std::vector<Key> bindings(300);
-  BindingIndex index;
+  KeyIndex index;
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     bindings[i] = random_key(random);
-    index.add(i, bindings[i].text, bindings[i].is_pattern);
+    index.add(i, bindings[i]);
   }
   for (int round = 0; round < 300; ++round) {
     const Key key = random_key(random);
-    const auto candidates = index.candidates(key);
+    const auto candidates = index.candidates({&key, 1});
     for (std::size_t i = 0; i < bindings.size(); ++i) {
       if (!overlap(bindings[i], key)) continue;
       CAPTURE(key.text, bindings[i].text);
@@ -42,11 +42,11 @@ TEST_CASE("the index offers every binding that overlaps a key") {
 }
 
 TEST_CASE("the index leaves out other services' bindings") {
-  BindingIndex index;
-  index.add(0, "app.billing.#", true);
-  index.add(1, "app.mail.#", true);
-  index.add(2, "app.billing.failed", false);
-  index.add(3, "app.mail.failed", false);
-  CHECK(index.candidates({"app.billing.*", true}) == std::vector<std::size_t>{2, 0});
-  CHECK(index.candidates({"other.mail.failed"}) == std::vector<std::size_t>{1});
+  KeyIndex index;
+  index.add(0, {"app.billing.#", true});
+  index.add(1, {"app.mail.#", true});
+  index.add(2, {"app.billing.failed", false});
+  index.add(3, {"app.mail.failed", false});
+  CHECK(index.candidates(std::vector<Key>{{"app.billing.*", true}}) == std::vector<std::size_t>{0, 2});
+  CHECK(index.candidates(std::vector<Key>{{"other.mail.failed"}}) == std::vector<std::size_t>{1});
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "rabbitmq_graph/analysis/keys.hpp"
+
+namespace rabbitmq_graph {
+
+/// Narrows the connections at an exchange to those worth trying, so that a search with a key for each of many
+/// queues does not try every connection each time.
+class KeyIndex {
+ public:
+  void add(std::size_t connection, Key keys);
+
+  /// Includes every connection whose keys overlap one of these; in rising order.
+  std::vector<std::size_t> candidates(std::span<const Key> keys) const;
+
+ private:
+  using Connections = std::vector<std::size_t>;
+  using ByWord = std::unordered_map<std::string_view, Connections>;
+
+  void add_literals_like(std::string_view pattern, Connections& result) const;
+  void add_patterns_like(const Key& pattern, Connections& result) const;
+
+  std::deque<Key> keys_;  ///< The text that the tables below refer to.
+  Connections literals_;
+  ByWord literals_by_key_;
+  ByWord literals_by_word_;
+  ByWord patterns_by_word_;  ///< Each under one of its words, or under `#` if all are wildcards.
+  std::map<std::string_view, Connections> patterns_by_start_;
+};
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rabbitmq_graph/analysis/graph.hpp"
+
+namespace rabbitmq_graph {
+
+/// A message's routing key, or a topic pattern for all the keys that it might have.
+struct Key {
+  std::string text;
+  bool is_pattern = false;
+  auto operator<=>(const Key&) const = default;
+
+  static Key any() { return {"#", true}; }
+};
+
+/// Whether some key is both.
+bool overlap(const Key& a, const Key& b);
+
+/// The text with which all of these keys start.
+std::string_view fixed_start(const Key& key);
+
+/// The keys that a binding key takes on an exchange of that type. One of unknown type is taken for a topic
+/// exchange.
+Key bound_keys(std::string_view exchange_type, const std::string& binding_key);
+
+/// The keys that a connection lets through or stamps on messages.
+Key keys_of(const Graph& graph, const Connection& connection);
+
+/// Those of `keys` that can travel along the connection; nothing if none can.
+std::optional<Key> keys_along(const Graph& graph, const Connection& connection, const Key& keys);
+
+}  // namespace rabbitmq_graph

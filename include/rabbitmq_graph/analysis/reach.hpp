@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rabbitmq_graph/analysis/graph.hpp"
+
+namespace rabbitmq_graph {
+
+enum class Direction { upstream, downstream };
+
+/// Marks the vertices that messages can reach from `starts`, or come from, in at most `depth` connections.
+/// Keys are followed where they are known, so that a retry loop through a shared exchange does not mark all
+/// of its queues.
+void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, Direction direction,
+                    std::optional<std::size_t> depth, std::vector<bool>& marks);
+
+}  // namespace rabbitmq_graph

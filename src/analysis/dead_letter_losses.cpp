@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "rabbitmq_graph/analysis/binding_knowledge.hpp"
+#include "rabbitmq_graph/analysis/dead_letters.hpp"
+#include "rabbitmq_graph/analysis/faults.hpp"
+#include "rabbitmq_graph/analysis/phrases.hpp"
+#include "rabbitmq_graph/analysis/router.hpp"
+
+namespace rabbitmq_graph {
+namespace {
+
+/// Tells whether a message may get from an exchange to a queue.
+class Deliveries {
+ public:
+  explicit Deliveries(const Graph& graph) : graph_(&graph), router_(graph) {}
+
+  bool may_arrive(std::size_t start, const Key& key) {
+    // A pattern's own text is one of its keys, and a single key is looked up without trying every binding.
+    return (key.is_pattern && remembered(router_.position(start, {key.text}))) ||
+           remembered(router_.position(start, key));
+  }
+
+ private:
+  bool remembered(const Position& start) {
+    const auto [answer, is_new] = answers_.try_emplace(start);
+    if (is_new) answer->second = search(start);
+    return answer->second;
+  }
+
+  bool search(const Position& start) {
+    std::set<Position> seen{start};
+    std::vector<Position> pending{start};
+    while (!pending.empty()) {
+      const auto [vertex, key] = std::move(pending.back());
+      pending.pop_back();
+      const Vertex& here = graph_->vertices()[vertex];
+      if (is_destination(here) || here.presence == Presence::unknown) return true;
+      for (Step& step : router_.steps(vertex, key)) {
+        if (is_destination(graph_->vertices()[step.to])) return true;
+        if (seen.emplace(step.to, step.key).second) pending.emplace_back(step.to, std::move(step.key));
+      }
+    }
+    return false;
+  }
+
+  const Graph* graph_;
+  Router router_;
+  std::map<Position, bool> answers_;
+};
+
+Findings find_losses(const Graph& graph, bool total) {
+  const BindingKnowledge bindings(graph.topology());
+  Deliveries deliveries(graph);
+  Findings findings;
+  for (const Connection& route : graph.connections()) {
+    if (route.kind != ConnectionKind::dead_letter) continue;
+    const Ref& queue = graph.vertices()[route.from].ref;
+    const Vertex& target = graph.vertices()[route.to];
+    const bool exchange_is_missing =
+        target.ref.kind == Kind::exchange && target.presence == Presence::missing;
+    if (exchange_is_missing || !bindings.is_complete(queue.vhost)) continue;
+
+    const std::set<Key> keys = dead_letter_keys(graph, route);
+    std::vector<std::string> lost;
+    for (const Key& key : keys) {
+      if (!deliveries.may_arrive(route.to, key)) lost.push_back(in_quotes(key.text));
+    }
+    if (lost.empty()) continue;
+    // Any queue can also be sent messages by its name.
+    const bool all_lost =
+        lost.size() == keys.size() && (route.routing_key || !deliveries.may_arrive(route.to, {queue.name}));
+    if (all_lost != total) continue;
+    const std::string problem = target.presence == Presence::missing ? "which does not exist"
+                                : graph.outgoing(route.to).empty() && !target.ref.name.empty()
+                                    ? "which has no bindings"
+                                    : "from which no queue gets " + short_list(lost);
+    findings.push_back(finding_at(
+        graph, route.from, fmt::format("dead-letters to {}, {}", phrase(target.ref, queue.vhost), problem)));
+  }
+  return findings;
+}
+
+}  // namespace
+
+Findings lost_dead_letters(const Graph& graph) { return find_losses(graph, true); }
+
+Findings partly_lost_dead_letters(const Graph& graph) { return find_losses(graph, false); }
+
+}  // namespace rabbitmq_graph
