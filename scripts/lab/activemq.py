@@ -2,15 +2,12 @@
 
 import base64
 import json
-import shutil
 import socket
-import subprocess
-import tempfile
 import urllib.request
 from pathlib import Path
 from typing import Any, Mapping, Optional, Sequence
 
-from lab.processes import free_ports, stop, wait_until
+from lab.processes import Server, free_ports
 from lab.rabbitmq import DIRECT
 
 PASSWORD = "lab-s3cret"
@@ -76,18 +73,18 @@ class Stomp:
                 return
 
 
-class ActiveMq:
-    """Use it in a `with` block. `rules` maps each broker's name to XML for its `broker` element, in which `{NAME}`
+class ActiveMq(Server):
+    """`rules` maps each broker's name to XML for its `broker` element, in which `{NAME}`
     is the address of that broker. All run in one JVM behind one Jolokia. The first has a JMS client, `storefront`,
     with a producer for the queue `orders`, and with a PKCS #12 `keystore` it also speaks STOMP over TLS."""
 
-    def __init__(self, rules: Mapping[str, str], keystore: Optional[Path] = None) -> None:
+    def __init__(self, rules: Mapping[str, str], keystore: Optional[Path] = None, heap_mib: int = 256) -> None:
+        super().__init__("ActiveMQ")
         http_port, self.tls_port, *ports = free_ports(2 + 2 * len(rules))
         self._stomp_ports = dict(zip(rules, ports[0::2]))
         openwire_ports = dict(zip(rules, ports[1::2]))
         self.address = f"http://127.0.0.1:{http_port}"
         self.url = self.address.replace("://", f"://admin:{PASSWORD}@")
-        self._folder = Path(tempfile.mkdtemp(prefix="activemq-lab-"))
         addresses = {name: f"tcp://127.0.0.1:{port}" for name, port in openwire_ports.items()}
         secure = f'<transportConnector name="tls" uri="stomp+ssl://127.0.0.1:{self.tls_port}"/>' if keystore else ""
         for name in rules:
@@ -103,35 +100,15 @@ class ActiveMq:
             secure = ""
         tls = [f"-Djavax.net.ssl.keyStore={keystore}", f"-Djavax.net.ssl.keyStorePassword={PASSWORD}"]
         self._command: Sequence[str] = [
-            *("java", "-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", CLASS_PATH),
+            *("java", f"-Xmx{heap_mib}m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", CLASS_PATH),
             *(tls if keystore else []),
             *(str(Path(__file__).with_name("ActiveMqLab.java")), str(http_port), PASSWORD, JOLOKIA_POLICY),
             *(str(self.file(name)) for name in rules),
         ]
 
-    def __enter__(self) -> "ActiveMq":
-        log = self._folder / "output.log"
-        with log.open("wb") as output:
-            self._process = subprocess.Popen(
-                self._command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
-            )
-
-        def started() -> bool:
-            text = log.read_text(errors="replace")
-            if self._process.poll() is not None or 'Exception in thread "main"' in text:
-                raise RuntimeError(f"ActiveMQ did not start:\n{text[-3000:]}")
-            return "The lab is up" in text
-
-        try:
-            wait_until(started, "ActiveMQ to start", 300)
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        stop(self._process)
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def _start(self) -> None:
+        self._spawn(self._command)
+        self._await_output("The lab is up", failed='Exception in thread "main"')
 
     def file(self, broker: str) -> Path:
         return self._folder / f"{broker}.xml"

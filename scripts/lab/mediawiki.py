@@ -2,16 +2,13 @@
 
 import json
 import os
-import shutil
-import socket
 import subprocess
-import tempfile
 import urllib.parse
 import urllib.request
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
-from lab.processes import free_ports, stop, wait_until
+from lab.processes import Server, free_ports
 
 INSTALLATION = Path("/usr/share/mediawiki")
 ADMIN = "Admin"
@@ -36,32 +33,17 @@ require '{INSTALLATION}/index.php';
 """
 
 
-class MediaWiki:
-    """Use it in a `with` block. `api` acts as a person: the administrator, who also owns the bot passwords."""
+class MediaWiki(Server):
+    """`api` acts as a person: the administrator, who also owns the bot passwords."""
 
     def __init__(self) -> None:
+        super().__init__("MediaWiki")
         (self.port,) = free_ports(1)
         self.address = f"http://127.0.0.1:{self.port}"
-        self._folder = Path(tempfile.mkdtemp(prefix="mediawiki-lab-"))
         self._environment = {"PATH": os.environ["PATH"], "MW_CONFIG_FILE": str(self._folder / "LocalSettings.php")}
-        self._server: Optional["subprocess.Popen[bytes]"] = None
         self._browser = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
-
-    def __enter__(self) -> "MediaWiki":
-        try:
-            self._install()
-            self._serve()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._server:
-            stop(self._server)
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def configure(self, php: str) -> None:
         """Replaces the extra settings, from the next request on."""
@@ -119,22 +101,14 @@ class MediaWiki:
         (self._folder / "router.php").write_text(ROUTER)
         self.configure("")
 
-    def _serve(self) -> None:
+    def _start(self) -> None:
+        self._install()
         # The opcode cache makes a request several times quicker, but must see each change of the settings.
         options = ["-d", "opcache.enable_cli=1", "-d", f"opcache.blacklist_filename={self._folder}/uncached.txt"]
         (self._folder / "uncached.txt").write_text(f"{self._folder}/extra.php\n")
-        self._server = subprocess.Popen(
-            ["php", *options, "-S", f"127.0.0.1:{self.port}", "-t", str(INSTALLATION), f"{self._folder}/router.php"],
-            env=self._environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-
-        def listens() -> bool:
-            with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-        wait_until(listens, "PHP to listen")
+        serve = ["-S", f"127.0.0.1:{self.port}", "-t", str(INSTALLATION), f"{self._folder}/router.php"]
+        self._spawn(["php", *options, *serve], self._environment)
+        self._await_output("Development Server")
         self.api(
             action="clientlogin",
             username=ADMIN,

@@ -1,19 +1,32 @@
 """Starting and stopping servers on loopback."""
 
+import itertools
+import random
+import shutil
 import socket
 import subprocess
+import tempfile
 import time
-from contextlib import ExitStack
-from typing import Callable
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Callable, Mapping, Optional, Self, Sequence
+
+# Below the ports that the system gives to outgoing connections, one of which could be taken before a server binds it.
+SERVER_PORTS = range(16_000, 32_000)
+NEXT_PORTS = itertools.islice(itertools.cycle(SERVER_PORTS), random.SystemRandom().randrange(len(SERVER_PORTS)), None)
+
+
+def is_free(port: int) -> bool:
+    with socket.socket() as probe:
+        try:
+            probe.bind(("127.0.0.1", port))
+        except OSError:
+            return False
+    return True
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.socket()) for _ in range(count)]
-        for each in sockets:
-            each.bind(("127.0.0.1", 0))
-        ports = [each.getsockname()[1] for each in sockets]
-    return ports
+    return list(itertools.islice(filter(is_free, NEXT_PORTS), count))
 
 
 def wait_until(condition: Callable[[], object], what: str, seconds: float = 60) -> None:
@@ -24,10 +37,56 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 60) 
         time.sleep(0.1)
 
 
-def stop(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
-    try:
-        process.wait(30)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
+class Server(ABC):
+    """Runs for the length of a `with` block, in a folder of its own."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._folder = Path(tempfile.mkdtemp(prefix=f"{name.lower()}-lab-"))
+        self._log = self._folder / "output.log"
+        self._processes: list["subprocess.Popen[bytes]"] = []
+
+    def __enter__(self) -> Self:
+        try:
+            self._start()
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        while self._processes:
+            process = self._processes.pop()
+            process.terminate()
+            try:
+                process.wait(30)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    @abstractmethod
+    def _start(self) -> None:
+        """Returns when the server answers."""
+
+    def _spawn(self, command: Sequence[str], environment: Optional[Mapping[str, str]] = None) -> None:
+        with self._log.open("ab") as output:
+            self._processes.append(
+                subprocess.Popen(
+                    command, cwd=self._folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                )
+            )
+
+    def _await_output(self, ready: str, failed: Optional[str] = None) -> None:
+        """`failed` is for a server that prints its failure and does not end."""
+
+        def started() -> bool:
+            text = self._log.read_text(errors="replace")
+            if self._processes[-1].poll() is not None or (failed and failed in text):
+                raise RuntimeError(f"{self._name} did not start:\n{text[:10_000]}")
+            return ready in text
+
+        wait_until(started, f"{self._name} to start", 300)

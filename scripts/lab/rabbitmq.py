@@ -6,17 +6,13 @@ RABBITMQ_GRAPH_SERVER names the prefix of another installation, such as a conda 
 import base64
 import json
 import os
-import shutil
-import subprocess
-import tempfile
 import urllib.request
-from pathlib import Path
 from typing import Any, Optional, Sequence
 from urllib.parse import quote
 
 import pika
 
-from lab.processes import free_ports, stop, wait_until
+from lab.processes import Server, free_ports, wait_until
 
 PLUGINS = (
     "rabbitmq_management",
@@ -45,8 +41,8 @@ def path(*names: str) -> str:
     return "/".join(quote(name, safe="") for name in names)
 
 
-class Broker:
-    """Use it in a `with` block. `config` adds to rabbitmq.conf, `advanced` is advanced.config; `join` clusters."""
+class Broker(Server):
+    """`config` adds to rabbitmq.conf, `advanced` is advanced.config; `join` clusters."""
 
     def __init__(
         self,
@@ -56,6 +52,7 @@ class Broker:
         join: Optional["Broker"] = None,
         advanced: str = "[].",
     ) -> None:
+        super().__init__("RabbitMQ")
         self.amqp_port, self.http_port, self._distribution_port, epmd_port = free_ports(4)
         self._epmd_port: int = join._epmd_port if join else epmd_port
         self._join = join
@@ -66,24 +63,6 @@ class Broker:
         self._config = config + (f"\nmanagement.path_prefix = {prefix}" if prefix else "")
         self._plugins = plugins
         self._advanced = advanced
-        self._processes: list["subprocess.Popen[bytes]"] = []
-        self._folder = Path(tempfile.mkdtemp(prefix="rabbitmq-lab-"))
-
-    def __enter__(self) -> "Broker":
-        try:
-            self._start()
-        except BaseException:
-            self.stop()
-            raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stop()
-
-    def stop(self) -> None:
-        while self._processes:
-            stop(self._processes.pop())
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def url_as(self, user: str, password: str) -> str:
         return self.address.replace("://", f"://{path(user)}:{path(password)}@")
@@ -167,19 +146,6 @@ class Broker:
             # Makes the start script exec the VM, so that the process that we hold is the broker.
             "RUNNING_UNDER_SYSTEMD": "true",
         }
-        log = folder / "output.log"
-        with log.open("wb") as output:
-            for program in [server] if self._join else ["epmd", server]:
-                self._processes.append(
-                    subprocess.Popen(
-                        [program], cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
-                    )
-                )
-
-        def started() -> bool:
-            text = log.read_text(errors="replace")
-            if self._processes[-1].poll() is not None:
-                raise RuntimeError(f"RabbitMQ did not start:\n{text[-3000:]}")
-            return "completed with" in text
-
-        wait_until(started, "RabbitMQ to start", 300)
+        for program in [server] if self._join else ["epmd", server]:
+            self._spawn([program], environment)
+        self._await_output("completed with")
