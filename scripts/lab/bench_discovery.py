@@ -4,17 +4,23 @@ import json
 import random
 import shlex
 import uuid
+from pathlib import Path
 from typing import Any, Sequence
 
 from lab.activemq import ActiveMq
 from lab.rabbitmq import Broker
 from lab.shapes import DOMAINS, Topology, some_key
-from lab.timing import BINARY, median_seconds, peak_mib
+from lab.timing import BINARY, median_seconds, seconds_and_peak_mib
 
 CURL = ["curl", "--silent", "--fail", "--noproxy", "*", "--compressed"]
 CONNECTIONS = 20
 ROUNDS = 21
-LARGE_LISTS = ("bindings?", "queues?disable_stats=true&", "consumers?columns=queue,consumer_tag,channel_details&")
+QUEUE_COLUMNS = "vhost,name,type,durable,auto_delete,exclusive,arguments,policy,state,node"
+LARGE_LISTS = (
+    "bindings?",
+    f"queues?disable_stats=true&columns={QUEUE_COLUMNS}&",
+    "consumers?columns=queue,consumer_tag,channel_details&",
+)
 HEADING = "| Source | Queues | Floor | Our requests | Ours | Times the floor | Peak memory |\n|---" + "|--:" * 6 + "|"
 
 
@@ -35,10 +41,14 @@ def grow(broker: Broker, channels: Sequence[Any], start: int, end: int) -> None:
 
 def report(source: str, queues: int, commands: Sequence[list[str]], peers: Sequence[list[str]] = ()) -> None:
     """`commands` are the floor, curl making our large requests, and ours."""
-    floor, requests, ours = median_seconds(commands, ROUNDS)
-    others = "".join(f", {peer[0]} {median_seconds([peer], 3)[0] / floor:.1f}" for peer in peers)
-    times = " | ".join(f"{seconds * 1000:.0f} ms" for seconds in (floor, requests, ours))
-    print(f"| {source} | {queues:,} | {times} | {ours / floor:.2f}{others} | {peak_mib(commands[-1]):.0f} MiB |")
+    floor, requests, ours = median_seconds(commands, ROUNDS if queues < 10_000 else ROUNDS // 3)
+    times = " | ".join(f"{seconds * 1000:,.0f} ms" for seconds in (floor, requests, ours))
+    print(f"| {source} | {queues:,} | {times} | {ours / floor:.2f} | {seconds_and_peak_mib(commands[-1])[1]:.0f} MiB |")
+    for peer in peers:
+        seconds, mib = sorted(seconds_and_peak_mib(peer) for _ in range(3))[1]
+        print(
+            f"| {Path(peer[0]).name} | {queues:,} | | | {seconds * 1000:,.0f} ms | {seconds / floor:.1f} | {mib:.0f} MiB |"
+        )
 
 
 def main(sizes: Sequence[int], peers: Sequence[str]) -> None:
@@ -61,7 +71,7 @@ def activemq_main(sizes: Sequence[int]) -> None:
     request = {"type": "read", "mbean": "org.apache.activemq:type=Broker,*", "config": {"ignoreErrors": True}}
     for size in sizes:
         queues = "".join(f'<queue physicalName="queue.{number}"/>' for number in range(size))
-        with ActiveMq({"lab": f"<destinations>{queues}</destinations>"}) as broker:
+        with ActiveMq({"lab": f"<destinations>{queues}</destinations>"}, heap_mib=256 + size // 10) as broker:
             post = [*CURL, "-H", f"Origin: {broker.address}", f"{broker.url}/api/jolokia/", "--json"]
             reads = [[*post, json.dumps(request | {"attribute": wanted})] for wanted in (attributes[:1], attributes)]
             report("ActiveMQ", size, [*reads, [BINARY, f"--activemq-url={broker.url}"]])

@@ -1,19 +1,14 @@
-"""Times pictures, whole process, against `dot` on the plain graph: a box for each object, an edge for each connection.
+"""Times pictures against `dot` on the plain graph: a box for each object, an edge for each connection."""
 
-    PYTHONPATH=scripts python3 -m lab.bench_layout [--binary FILE] [--quick]
-"""
-
-import argparse
 import json
 import os
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional, Sequence
 
 from lab.shapes import generate
+from lab.timing import BINARY
 
 # For each number of queues, how many times faster than dot we must be.
 TARGETS = {100: {"svg": 2, "png": 2}, 500: {"svg": 20, "png": 10}, 1000: {"svg": 100, "png": 25}}
@@ -40,10 +35,10 @@ def cost_of(command: list[str], runs: int) -> Cost:
     return min(costs)
 
 
-def drawing(binary: str, folder: Path, queues: int) -> list[str]:
+def drawing(folder: Path, queues: int) -> list[str]:
     """The command that draws a typical estate, but for its format."""
     file = generate("services", queues).save(folder / f"{queues}.json")
-    return [binary, f"--read-topology={file}", "--view=flow"]
+    return [BINARY, f"--read-topology={file}", "--view=flow"]
 
 
 def plain_graph(command: list[str]) -> str:
@@ -57,8 +52,8 @@ def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
-def against_dot(binary: str, folder: Path, queues: int) -> bool:
-    command = drawing(binary, folder, queues)
+def against_dot(folder: Path, queues: int) -> bool:
+    command = drawing(folder, queues)
     graph = folder / "plain.dot"
     graph.write_text(plain_graph(command))
     results = []
@@ -71,8 +66,8 @@ def against_dot(binary: str, folder: Path, queues: int) -> bool:
     return all(results)
 
 
-def growth(binary: str, folder: Path) -> bool:
-    small, large = (cost_of([*drawing(binary, folder, size), "--format=svg"], runs=5) for size in (1000, 10_000))
+def growth(folder: Path) -> bool:
+    small, large = (cost_of([*drawing(folder, size), "--format=svg"], runs=5) for size in (1000, 10_000))
     ratio = large.seconds / small.seconds
     met = ratio <= MAX_GROWTH and large.megabytes < MAX_MEGABYTES
     result = f"{ratio:.1f} times our time at 1,000, {large.megabytes:.0f} MB"
@@ -80,19 +75,9 @@ def growth(binary: str, folder: Path) -> bool:
     return met
 
 
-def main(arguments: Optional[Sequence[str]] = None) -> int:
-    """Prints a Markdown table, and returns 1 if a target is missed."""
-    parser = argparse.ArgumentParser(description="Time pictures against plain dot")
-    parser.add_argument("--binary", default=str(Path(__file__).parents[2] / "build" / "rabbitmq-graph"))
-    parser.add_argument("--quick", action="store_true", help="leave out the sizes at which dot takes seconds")
-    options = parser.parse_args(arguments)
+def main() -> bool:
+    """Returns whether every target is met."""
     print("| Queues | Format | Ours (CPU s) | dot (CPU s) | Result | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
-        sizes = [min(TARGETS)] if options.quick else list(TARGETS)
-        met = [against_dot(options.binary, Path(name), queues) for queues in sizes]
-        met.append(growth(options.binary, Path(name)))
-    return 0 if all(met) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        met = [against_dot(Path(name), queues) for queues in TARGETS]
+        return growth(Path(name)) and all(met)

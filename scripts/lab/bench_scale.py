@@ -4,16 +4,18 @@ import json
 import math
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import Sequence
+from typing import NamedTuple, Optional, Sequence
 
 from lab.shapes import Topology, generate
-from lab.timing import BINARY, median_seconds, peak_mib, seconds_of
+from lab.timing import BINARY, seconds_and_peak_mib, seconds_of
 
 FORMATS = "dot json markdown mediawiki mermaid svg pdf png html".split()
+MAX_GROWTH = 12
 EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-v1.sqlite"
 
 
@@ -33,6 +35,9 @@ def other_sources(topology: Topology) -> dict[str, str]:
     routes = "".join(f"- m{(n - 1) // 3}.q{n % 3} -> m{n}.inbox\n" for n in range(1, len(names)))
     notes = "".join(f"- {{name: a{n}, kind: application}}\n" for n in range(len(names) // 5))
     flows = "".join(f"- {json.dumps(f'a{n} -> queue:{names[n]}')}\n" for n in range(len(names) // 5))
+    if topology.vhost != "/":
+        homes = {row["name"]: row["vhost"] for row in topology.queues}
+        notes += "".join(f"- {{name: {name}, kind: queue, vhost: {vhost}}}\n" for name, vhost in homes.items())
     return {
         "definitions": json.dumps(topology.definitions()),
         "gem snapshot": json.dumps(gem),
@@ -53,9 +58,15 @@ def write_store(file: Path, topology: Topology) -> None:
         )
 
 
+def saved_snapshot(topology: Topology, file: Path) -> Path:
+    """As the product itself writes it."""
+    seconds_of([BINARY, f"--read-topology={topology.save(file)}", f"--save-topology={file}", "--view=flow"])
+    return file
+
+
 def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str]]:
     topology = generate(shape, queues, seed)
-    snapshot = f"--read-topology={topology.save(folder / 'topology.json')}"
+    snapshot = f"--read-topology={saved_snapshot(topology, folder / 'topology.json')}"
     found = {f"flow view as {name}": [snapshot, "--view=flow", f"--format={name}"] for name in FORMATS}
     found |= {f"apps view as {name}": [snapshot, "--view=apps", f"--format={name}"] for name in ("dot", "svg")}
     found["--focus"] = [snapshot, "--view=flow", f"--focus={topology.queues[-1]['name']}"]
@@ -71,33 +82,50 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     found["route"] = ["route", first["source"], first["routing_key"], snapshot, f"--vhost={first['vhost']}"]
     found["check"] = ["check", snapshot]
     del topology.bindings[::100], topology.consumers[::100]
-    found["diff"] = ["diff", str(topology.save(folder / "older.json")), snapshot]
+    found["diff"] = ["diff", str(saved_snapshot(topology, folder / "older.json")), snapshot]
     (folder / "page.md").write_text("<!-- rabbitmq-graph --format=markdown -->\n<!-- /rabbitmq-graph -->\n")
     found["wiki"] = ["wiki", f"{folder}/page.md", snapshot]
     return found
 
 
-def main(shape: str, sizes: Sequence[int], seed: int) -> None:
-    """The last column is what ten times the input costs between the two largest sizes."""
-    cells: dict[str, list[str]] = {}
-    times: dict[str, dict[int, float]] = {}
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.mib:,.0f} MiB"
+
+
+def cost_of(arguments: Sequence[str]) -> Optional[Cost]:
+    """The median of three to eleven runs; nothing for a PNG that is refused."""
+    command = [BINARY, *arguments]
+    try:
+        first, mib = seconds_and_peak_mib(command)
+    except subprocess.CalledProcessError as failure:
+        if "megapixels" in failure.stderr:
+            return None
+        raise
+    return Cost(statistics.median([first, *(seconds_of(command) for _ in range(2 if first > 0.2 else 10))]), mib)
+
+
+def report(shape: str, sizes: Sequence[int], seed: int) -> float:
+    """The last column is what ten times the input costs between the two largest sizes. Returns the worst of it."""
+    costs: dict[str, list[Optional[Cost]]] = {}
     for queues in sizes:
         with tempfile.TemporaryDirectory() as folder:
             for name, arguments in jobs(Path(folder), shape, queues, seed).items():
-                command = [BINARY, *arguments]
-                try:
-                    rounds = max(1, min(11, int(2 / seconds_of(command))))
-                except subprocess.CalledProcessError as refusal:
-                    if refusal.returncode != 2:
-                        raise
-                    cells.setdefault(name, []).append("refused")
-                    continue
-                (seconds,) = median_seconds([command], rounds)
-                times.setdefault(name, {})[queues] = seconds
-                cells.setdefault(name, []).append(f"{seconds * 1000:,.0f} ms, {peak_mib(command):.0f} MiB")
+                costs.setdefault(name, []).append(cost_of(arguments))
     print(f"| {shape}, seed {seed} | {' | '.join(f'{size:,} queues' for size in sizes)} | For 10 times more |")
     print("|---" + "|--:" * (len(sizes) + 1) + "|")
-    for name, row in cells.items():
-        small, large = (times.get(name, {}).get(size) for size in sizes[-2:])
-        growth = f"{(large / small) ** (1 / math.log10(sizes[-1] / sizes[-2])):.1f}" if small and large else ""
-        print(f"| {name} | {' | '.join(row)} | {growth} |")
+    growths = {}
+    for name, row in costs.items():
+        if len(row) > 1 and row[-2] and row[-1]:
+            growths[name] = (row[-1].seconds / row[-2].seconds) ** (1 / math.log10(sizes[-1] / sizes[-2]))
+        growth = f"{growths[name]:.1f}" if name in growths else ""
+        print(f"| {name} | {' | '.join(str(cost or 'refused') for cost in row)} | {growth} |")
+    print(flush=True)
+    return max(growths.values(), default=0)
+
+
+def main(shapes: Sequence[str], sizes: Sequence[int], seed: int) -> bool:
+    return max([report(shape, sizes, seed) for shape in shapes]) <= MAX_GROWTH

@@ -1,23 +1,22 @@
 """Whether `tap` keeps up with all that one publisher can push through a traced broker, in constant memory."""
 
-import argparse
 import os
 import re
 import signal
 import socket
 import sqlite3
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional, Sequence
+from typing import Any
 
 from pika import frame, spec
 
 from lab.rabbitmq import Broker
+from lab.timing import BINARY
 
 BATCH = 1000
 MAX_MEMORY_GROWTH = 1.25
@@ -60,11 +59,11 @@ def flood(port: int, count: int, size: int) -> float:
         return time.monotonic() - start
 
 
-def measure(binary: str, broker: Broker, count: int, size: int) -> Result:
+def measure(broker: Broker, count: int, size: int) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder) / "tap.db"
         sources = [f"--url={broker.url}", f"--amqp-url={broker.amqp_url}"]
-        command = [binary, "tap", f"--store={store}", *sources, "--enable-tracing"]
+        command = [BINARY, "tap", f"--store={store}", *sources, "--enable-tracing"]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as tap:
             try:
                 assert tap.stderr is not None
@@ -81,32 +80,22 @@ def measure(binary: str, broker: Broker, count: int, size: int) -> Result:
     return Result(count, recorded, seconds, usage.ru_utime + usage.ru_stime, peak_kib / 1024)
 
 
-def main(arguments: Optional[Sequence[str]] = None) -> int:
-    """Prints a table. Returns 1 if the tap missed a message or its memory grew with their number."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", default=os.environ.get("RABBITMQ_GRAPH_BINARY", "build/rabbitmq-graph"))
-    parser.add_argument("--thousands", type=int, default=500, help="of messages, in the long run")
-    options = parser.parse_args(arguments)
-    count = options.thousands * BATCH
-    short = max(options.thousands // 10, 1) * BATCH
-
-    print("body     published   recorded  per second  tap CPU / publishing time  tap peak MiB")
+def main() -> bool:
+    """Returns whether the tap recorded every message, in memory that did not grow with their number."""
+    print("| Body | Published | Recorded | Per second | The tap's CPU time, per second of publishing | Peak memory |")
+    print("|--:" * 6 + "|")
     results = []
     with Broker(plugins=["rabbitmq_management"]) as broker:
         with broker.connect() as connection:
             channel = connection.channel()
             channel.queue_declare("sink", durable=True, arguments={"x-max-length": 100})
             channel.queue_bind("sink", "amq.topic", "#")
-        for messages, size in [(short, 100), (count, 100), (short, 10_000)]:
-            each = measure(options.binary, broker, messages, size)
+        for messages, size in [(50_000, 100), (500_000, 100), (50_000, 10_000)]:
+            each = measure(broker, messages, size)
             results.append(each)
             print(
-                f"{size:>6} B {each.published:>9} {each.recorded:>10} {each.published / each.seconds:>11.0f}"
-                f" {each.tap_cpu_seconds / each.seconds:>26.2f} {each.tap_peak_mib:>13.1f}"
+                f"| {size:,} B | {each.published:,} | {each.recorded:,} | {each.published / each.seconds:,.0f}"
+                f" | {each.tap_cpu_seconds / each.seconds:.2f} s | {each.tap_peak_mib:.0f} MiB |"
             )
     kept_up = all(each.recorded == each.published for each in results)
-    return 0 if kept_up and results[1].tap_peak_mib <= results[0].tap_peak_mib * MAX_MEMORY_GROWTH else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    return kept_up and results[1].tap_peak_mib <= results[0].tap_peak_mib * MAX_MEMORY_GROWTH
