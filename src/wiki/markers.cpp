@@ -54,7 +54,7 @@ class CodeTracker {
   void follow_tags(std::string_view line) {
     for (std::size_t at = 0; (at = line.find('<', at)) != npos; ++at) {
       const std::string_view tag = line.substr(at, line.find_first_of("<>", at + 1) - at);
-      const std::string_view name = tag.substr(1, tag.find_first_of(" \t\r") - 1);
+      const std::string_view name = tag.substr(1, tag.find_first_of(" \t") - 1);
       if (is_open()) {
         if (name == closer_) closer_.clear();
       } else if (!tag.ends_with('/') &&
@@ -83,6 +83,8 @@ std::optional<std::string_view> after_word(std::string_view line, std::string_vi
 }  // namespace
 
 std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::string& page) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw Error("{} is UTF-16; save it as UTF-8", page);
   std::vector<Block> blocks;
   bool in_block = false;
   CodeTracker code(markup);
@@ -90,8 +92,10 @@ std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::
   for (std::size_t next = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
        next < text.size();) {
     const std::size_t start = next;
-    const std::string_view line = text.substr(start, text.find('\n', start) - start);
-    next = start + line.size() + 1;
+    const std::string_view line = text.substr(start, text.find_first_of("\r\n", start) - start);
+    const std::string_view rest_of_page = text.substr(start + line.size());
+    const std::string_view newline = rest_of_page.substr(0, rest_of_page.starts_with("\r\n") ? 2 : 1);
+    next = start + line.size() + newline.size();
     ++number;
     if (code.take(line)) continue;
     const auto opening = after_word(line, "rabbitmq-graph");
@@ -107,7 +111,7 @@ std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::
     if (opening) {
       blocks.push_back({number, std::string(trim(rest.substr(0, rest.size() - 3))),
                         std::string(markup == Markup::markdown ? run_of(line, " ") : 0, ' '),
-                        line.ends_with('\r') ? "\r\n" : "\n", next});
+                        std::string(newline), next});
     } else {
       blocks.back().end = start;
     }

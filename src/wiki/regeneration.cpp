@@ -22,6 +22,15 @@ auto at_marker(const Page& page, const Block& block, Action action) {
   }
 }
 
+/// Without what editors and Git change on their own: line ends, and the blanks before them.
+std::string essence_of(std::string_view text) {
+  const std::string plain = with_plain_newlines(text);
+  std::string essence;
+  for (const std::string_view line : split(plain, '\n'))
+    essence.append(line.substr(0, line.find_last_not_of(" \t") + 1)) += '\n';
+  return essence;
+}
+
 /// The lines of `text` that `other` lacks.
 std::string lines_only_in(std::string_view text, std::string_view other, char sign) {
   std::multiset<std::string_view> others;
@@ -85,10 +94,10 @@ void PageUpdate::draw() {
     throw Error("{}: the new text would upset its markers", page_->name());
   stale_.clear();
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    const std::string_view content = new_blocks[i].content(stored);
-    const bool differs = content != blocks_[i].content(text_);
+    std::string content = essence_of(new_blocks[i].content(stored));
+    const bool differs = content != essence_of(blocks_[i].content(text_));
     if (differs && !revision_.text) revision_.text = text;
-    if (differs || !new_pictures[i].empty()) stale_.push_back({i, std::string(content), new_pictures[i]});
+    if (differs || !new_pictures[i].empty()) stale_.push_back({i, std::move(content), new_pictures[i]});
   }
   revision_.summary = "rabbitmq-graph regenerated " + regenerated();
 }
@@ -113,8 +122,8 @@ std::string PageUpdate::stale_report() const {
     report += fmt::format("{}:{}: stale\n", name, block.line);
     if (!stale.picture.empty())
       report += fmt::format("  {} is missing or out of date\n", visible(stale.picture));
-    report += lines_only_in(block.content(text_), stale.content, '-');
-    report += lines_only_in(stale.content, block.content(text_), '+');
+    const std::string old = essence_of(block.content(text_));
+    report += lines_only_in(old, stale.content, '-') + lines_only_in(stale.content, old, '+');
   }
   return report;
 }

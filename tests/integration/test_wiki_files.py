@@ -81,6 +81,23 @@ def test_bytes_line_endings_mode_and_links_are_kept(read, page, tmp_path):
     assert file.stat().st_mode & 0o777 == 0o640 and (tmp_path / "link.md").is_symlink()
 
 
+def test_a_page_with_lone_carriage_returns_keeps_them(read, page):
+    plain, old_mac = page(block()), page(block().replace("\n", "\r"), "mac.md")
+    run("wiki", plain, old_mac, read)
+    assert old_mac.read_bytes() == plain.read_bytes().replace(b"\n", b"\r")
+
+
+def test_line_ends_and_trailing_blanks_alone_do_not_make_a_page_stale(read, page):
+    file = page(block())
+    run("wiki", file, read)
+    page(file.read_text().replace("{\n", "{ \r\n"))
+    assert b"\r" in file.read_bytes() and run("wiki", file, "--check", read).stdout.endswith("up to date\n")
+
+
+def test_a_utf_16_page_is_named_as_such(read, page):
+    assert "is UTF-16; save it as UTF-8" in error("wiki", page(block().encode("utf-16")), read)
+
+
 def test_check_shows_what_is_stale_and_a_fresh_page_is_not_touched(read, page, tmp_path):
     file = page("\n" + block("--format=markdown"))
     assert run("wiki", file, file, read).stdout.endswith(": up to date\n")

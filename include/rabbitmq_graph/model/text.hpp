@@ -18,6 +18,9 @@ std::string lower_case(std::string_view text);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// With each CRLF and each lone CR as LF.
+std::string with_plain_newlines(std::string_view text);
+
 /// Valid UTF-8 on one line: each control character becomes a visible stand-in (a newline is U+240A), and each
 /// malformed byte U+FFFD. Every name passes through this before a terminal, a table or a picture shows it.
 std::string visible(std::string_view text);
