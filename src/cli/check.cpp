@@ -9,7 +9,7 @@ namespace rabbitmq_graph {
 namespace {
 
 struct CheckArguments {
-  HouseRules rules;
+  std::optional<std::string> rules_path;
   bool strict = false;
   SourceArguments source;
   Filter filter;
@@ -20,11 +20,15 @@ struct CheckArguments {
 int run_check(const CheckArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
+  output.keep_off(arguments.source.files());
+  output.keep_off({arguments.rules_path.value_or("")});
+  const HouseRules rules = arguments.rules_path
+                               ? read_rules(read_document(*arguments.rules_path), builtin_check_ids())
+                               : HouseRules{};
   LoadedSource source = load_source(arguments.source);
   const Graph graph(source.topology);
   require_focus(arguments.filter, {&graph});
-  const CheckResult result =
-      check_topology(graph, arguments.rules, select_for_report(graph, arguments.filter));
+  const CheckResult result = check_topology(graph, rules, select_for_report(graph, arguments.filter));
   output.write(format == "json" ? check_json(result)
                : format == "junit"
                    ? check_junit(result, arguments.strict)
@@ -39,15 +43,13 @@ int run_check(const CheckArguments& arguments) {
 
 Command check_command() {
   const auto arguments = std::make_shared<CheckArguments>();
-  const auto take_rules = [&rules = arguments->rules](const std::string& path) {
-    rules = read_rules(read_document(path), builtin_check_ids());
-  };
   Command command{"check",
                   "Find faults, and breaches of house rules",
                   {"rabbitmq-graph check",
                    "rabbitmq-graph check --read-topology=definitions.json --rules=rules.yaml --strict",
                    "rabbitmq-graph check --include='^billing' -o report.xml"},
-                  {{"--rules", "FILE", "House rules, and findings to ignore (YAML)", take_rules},
+                  {{"--rules", "FILE", "House rules, and findings to ignore (YAML)",
+                    [&path = arguments->rules_path](const std::string& value) { path = value; }},
                    {"--strict", "", "Exit with 1 for warnings too", into(arguments->strict)}},
                   [arguments] { return run_check(*arguments); }};
   command.add(source_options(arguments->source));

@@ -60,6 +60,11 @@ std::string OutputArguments::choose_format(const std::vector<std::string>& forma
   return chosen;
 }
 
+void OutputArguments::keep_off(const std::vector<std::string>& files) const {
+  if (std::ranges::none_of(files, [&](const std::string& file) { return same_file(path, file); })) return;
+  throw Error("--output would replace {}, which this run also reads or saves; give it another name", path);
+}
+
 void OutputArguments::write(std::string_view bytes) const {
   progress("");
   path.empty() ? write_stdout(bytes) : StagedFile(path, bytes).commit();

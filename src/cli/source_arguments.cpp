@@ -32,6 +32,12 @@ double seconds_of(const std::string& text) {
 
 }  // namespace
 
+std::vector<std::string> SourceArguments::files() const {
+  std::vector<std::string> all = source.with;
+  all.insert(all.end(), {source.read_topology, save_topology});
+  return all;
+}
+
 std::vector<Option> broker_options(SourceOptions& source) {
   TransportOptions& transport = source.transport;
   return in_group(

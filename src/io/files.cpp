@@ -135,4 +135,12 @@ void write_stdout(std::string_view bytes) {
   if (!write_all(STDOUT_FILENO, bytes) && errno != EPIPE) fail("write", "to stdout", errno);
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code problem;
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, problem), problem);
+  };
+  return !fs::is_other(a, problem) && !resolved(a).empty() && resolved(a) == resolved(b);
+}
+
 }  // namespace rabbitmq_graph

@@ -5,6 +5,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/files.hpp"
+#include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -40,6 +41,11 @@ Document read_document(const std::string& path) {
     document.text = from_utf16(document);
   }
   if (document.text.starts_with("\xEF\xBB\xBF")) document.text.erase(0, 3);
+  const std::string_view text = trim(document.text);
+  if (text.starts_with("\x1F\x8B")) throw Error("{} is compressed; unpack it, as with gunzip", document.name);
+  if (text.starts_with("```"))
+    throw Error("{}:1: a Markdown fence was copied along; remove it", document.name);
+
   return document;
 }
 

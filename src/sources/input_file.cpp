@@ -58,10 +58,6 @@ InputFile::InputFile(Document document) : document_(std::move(document)) {
   if (text.empty()) throw Error("{} is empty", document_.name);
   if (text.starts_with(sqlite_header))
     throw Error("{} is a tap store, which cannot be piped; give its path", document_.name);
-  if (text.starts_with("\x1F\x8B"))
-    throw Error("{} is compressed; unpack it, as with gunzip", document_.name);
-  if (text.starts_with("```"))
-    throw Error("{}:1: a Markdown fence was copied along; remove it", document_.name);
   if (text.starts_with("//") || text.starts_with("/*"))
     throw Error("{}:1: JSON has no comments; remove it", document_.name);
   if (text.starts_with('<')) {
@@ -73,9 +69,9 @@ InputFile::InputFile(Document document) : document_(std::move(document)) {
   } else {
     const YAML::Node& root = yaml_.emplace(document_).root();
     if (!root.IsMap() && !root.IsNull()) {
-      throw Error(
-          "{} is not a snapshot, a definitions export, notes, activemq.xml, a Wishbone file or a tap store",
-          yaml_->place(root));
+      yaml_->fail(root,
+                  "this is not a snapshot, a definitions export, notes, activemq.xml, a Wishbone file or a "
+                  "tap store");
     }
     type_ = root.IsMap() && (root["modules"] || root["routingtable"]) ? Type::wishbone : Type::notes;
   }

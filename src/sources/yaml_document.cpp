@@ -77,13 +77,27 @@ class StrayCommaCheck : public YAML::EventHandler {
   int start_ = -1;
 };
 
+/// Text that was copied from a web page looks right, and YAML reads it as something else.
+std::string likely_cause(const Document& document) {
+  const std::string_view text = document.text;
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string_view::npos; ++at) {
+    const std::size_t before = text.substr(0, at).find_last_not_of(' ');
+    if (before == std::string_view::npos ||
+        std::string_view("\r\n:-").find(text[before]) != std::string_view::npos) {
+      return fmt::format("; there is a no-break space at {}, where YAML needs a plain one",
+                         document.place(at));
+    }
+  }
+  return "";
+}
+
 std::vector<YAML::Node> parse(const Document& document) {
   if (document.text.size() > max_yaml_mib << 20U) {
     throw Error("{} is not JSON or XML, and is larger than the limit of {} MiB for YAML", document.name,
                 max_yaml_mib);
   }
   // A lone CR ends a line in YAML, but not in the library, where a first comment would swallow the file.
-  const std::string text = replace_all(replace_all(document.text, "\r\n", "\n"), "\r", "\n");
+  const std::string text = with_plain_newlines(document.text);
   try {
     StrayCommaCheck::run(text);
     return YAML::LoadAll(text);
@@ -95,14 +109,15 @@ std::vector<YAML::Node> parse(const Document& document) {
     const std::string cause = problem.msg == "bad file"
                                   ? fmt::format("nested deeper than the limit of {} levels", max_nesting)
                                   : problem.msg.substr(0, problem.msg.find(": "));
-    throw Error("{}:{}:{}: not valid YAML: {}", document.name, line + 1, problem.mark.column + 1,
-                tabbed ? "indent with spaces, not tabs" : cause);
+    throw Error("{}:{}:{}: not valid YAML: {}{}", document.name, line + 1, problem.mark.column + 1,
+                tabbed ? "indent with spaces, not tabs" : cause, likely_cause(document));
   }
 }
 
 }  // namespace
 
-YamlDocument::YamlDocument(const Document& document) : name_(document.name) {
+YamlDocument::YamlDocument(const Document& document)
+    : name_(document.name), likely_cause_(likely_cause(document)) {
   for (const auto& part : parse(document)) {
     if (part.IsNull()) continue;
     if (!root_.IsNull()) fail(part, "a second YAML document starts here; keep one to a file");
@@ -116,7 +131,7 @@ std::string YamlDocument::place(const YAML::Node& node) const {
 }
 
 void YamlDocument::fail(const YAML::Node& node, std::string_view message) const {
-  throw Error("{}: {}", place(node), message);
+  throw Error("{}: {}{}", place(node), message, likely_cause_);
 }
 
 void YamlDocument::allow_keys(const YAML::Node& mapping, const std::vector<std::string>& keys) const {

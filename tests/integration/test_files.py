@@ -97,12 +97,20 @@ def test_stdin_and_merging(tmp_path):
         ('[{"name": "q"}]', '"queue_name" is missing'),
         ("just some words", "is not a snapshot"),
         (" \n", "is empty"),
+        ("nodes:\n  - {name: a, kind:\u00a0system}", "no-break space at"),
+        ("nodes:\n\u00a0\u00a0- {name: a}", "no-break space at"),
     ],
 )
 def test_a_malformed_file_is_named_with_the_place(tmp_path, content, expected):
     (tmp_path / "bad").write_text(content)
     message = error(f"--read-topology={tmp_path}/bad")
     assert expected in message and "hunter2" not in message
+
+
+@pytest.mark.parametrize("flag", ["--with", "--rules"])
+def test_a_file_that_was_copied_with_its_fence(tmp_path, flag):
+    (tmp_path / "copied").write_text("```yaml\nignore: []\n```\n")
+    assert "copied:1: a Markdown fence" in error("check", SHOP, f"{flag}={tmp_path}/copied")
 
 
 def test_a_file_that_cannot_be_read(tmp_path):
@@ -146,6 +154,26 @@ def test_the_extension_chooses_the_format_and_a_file_keeps_its_mode_and_links(tm
     (tmp_path / "link.JSON").symlink_to("real")
     run(SHOP, "-o", tmp_path / "link.JSON")
     assert json.loads(target.read_text()) == diagram(SHOP) and target.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--read-topology=d.json"],
+        [SHOP, "--with=link.json"],
+        [SHOP, "--save-topology=./d.json"],
+        ["route", "é", "a", "--read-topology=d.json"],
+        ["diff", "d.json", SHOP],
+        ["diff", FIXTURES / "snapshot-v1.json", "d.json"],
+        ["check", SHOP, "--rules=d.json"],
+    ],
+    ids=str,
+)
+def test_the_result_never_replaces_a_file_of_the_same_run(tmp_path, arguments):
+    write_json(tmp_path / "d.json", SMALL)
+    (tmp_path / "link.json").symlink_to("d.json")
+    assert "--output would replace d.json" in error(*arguments, "-o", "d.json", cwd=tmp_path)
+    assert json.loads((tmp_path / "d.json").read_text()) == SMALL
 
 
 def test_binary_never_goes_to_a_terminal():

@@ -30,4 +30,7 @@ class StagedFile {
 /// Throws Error if stdout does not take it all.
 void write_stdout(std::string_view bytes);
 
+/// Whether two paths lead to one regular file, which need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
+
 }  // namespace rabbitmq_graph

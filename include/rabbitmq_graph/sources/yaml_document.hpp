@@ -40,6 +40,7 @@ class YamlDocument {
 
  private:
   std::string name_;
+  std::string likely_cause_;  ///< Ends every error.
   YAML::Node root_;
 };
 
