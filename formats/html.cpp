@@ -130,22 +130,50 @@ class Styles {
   std::vector<Look> looks_;
 };
 
+/// Numbers each different shape and size of box likewise.
+class Outlines {
+ public:
+  std::string of(const Box& box) {
+    const Form form{box.style.shape, box.style.pen_width, box.rect.width,
+                    box.rect.height, box.list_top,        box.nodes.size() > 1};
+    const auto [entry, is_new] = numbers_.try_emplace(form, samples_.size());
+    if (is_new) samples_.push_back(&box);
+    return fmt::to_string(entry->second);
+  }
+
+  void write(JsonLines& out) const {
+    out.list("outlines");
+    for (const Box* box : samples_) {
+      std::vector<std::string> paths;
+      for (const Path& outline : outlines_of(*box)) paths.push_back(svg_path(outline, box->rect.at) + "Z");
+      out.row().texts("paths", paths);
+      if (const auto area = list_area_of(*box)) out.text("list", svg_path(*area, box->rect.at) + "Z");
+    }
+  }
+
+ private:
+  using Form = std::tuple<std::string_view, double, double, double, double, bool>;
+
+  std::map<Form, std::size_t> numbers_;
+  std::vector<const Box*> samples_;
+};
+
 void write_scene(JsonLines& out, const Scene& scene) {
   Styles styles;
+  Outlines outlines;
   out.list("frames");
   for (const Rect& frame : scene.frames) out.row().raw("rect", rect_of(frame));
   out.list("boxes");
   for (const Box& box : scene.boxes) {
-    std::vector<std::string> paths;
     std::vector<std::string> labels;
-    for (const Path& outline : outlines_of(box)) paths.push_back(svg_path(outline, box.rect.at) + "Z");
     std::ranges::transform(box.texts, std::back_inserter(labels), label_of);
     out.row()
         .raw("rect", rect_of(box.rect))
         .raw("style", styles.of(box.style))
         .raw("nodes", numbers(box.nodes));
-    out.texts("paths", paths).raw("labels", "[" + join(labels, ",") + "]").flag("copy", box.is_copy);
-    if (const auto area = list_area_of(box)) out.text("list", svg_path(*area, box.rect.at) + "Z");
+    out.raw("outline", outlines.of(box))
+        .raw("labels", "[" + join(labels, ",") + "]")
+        .flag("copy", box.is_copy);
   }
   out.list("wires");
   for (const Wire& wire : scene.wires) {
@@ -162,18 +190,24 @@ void write_scene(JsonLines& out, const Scene& scene) {
         .raw("label", label_of(text));
   }
   styles.write(out);
+  outlines.write(out);
 }
 
 void append_view(std::string& page, const Diagram& diagram, const std::string& layout) {
   const Scene scene = lay_out(diagram, layout);
-  JsonLines out;
+  page += fmt::format(R"(<script type="application/json" id="{}" data-view>)", name_of(diagram.view));
+  const std::size_t start = page.size();
+  JsonLines out(std::move(page));
   out.text("view", name_of(diagram.view)).raw("rect", rect_of({{}, scene.width, scene.height}));
   write_nodes(out, diagram);
   write_connections(out, diagram);
   write_scene(out, scene);
-  page += fmt::format(R"(<script type="application/json" id="{}" data-view>)", name_of(diagram.view));
+  page = std::move(out).finish();
   // Without a `<`, nothing in the data can end its element or open a comment.
-  page.append(replace_all(std::move(out).finish(), "<", "\\u003c")).append("</script>\n");
+  if (const std::size_t first = page.find('<', start); first != std::string::npos) {
+    page.replace(first, std::string::npos, replace_all(std::string_view(page).substr(first), "<", "\\u003c"));
+  }
+  page += "</script>\n";
 }
 
 }  // namespace

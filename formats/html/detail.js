@@ -27,17 +27,18 @@ function penOf({ line, fill, width, dash }) {
 
 /**
  * @param {Box | Wire | Caption} part
- * @param {Style[]} styles
+ * @param {ViewData} data
  */
-function partElement(part, styles) {
+function partElement(part, { styles, outlines }) {
   if ("label" in part) return labelElement(part.label);
   const style = styles[part.style];
   if ("path" in part) {
     const head = part.head ? [svg("path", { d: part.head, class: style.hollow ? "head hollow" : "head" })] : [];
     return svg("g", { class: "wire", ...penOf(style) }, [svg("path", { d: part.path }), ...head]);
   }
-  const list = part.list ? [svg("path", { d: part.list, class: "list" })] : [];
-  const children = [...part.paths.map((d) => svg("path", { d })), ...list, ...part.labels.map(labelElement)];
+  const outline = outlines[part.outline];
+  const list = outline.list ? [svg("path", { d: outline.list, class: "list" })] : [];
+  const children = [...outline.paths.map((d) => svg("path", { d })), ...list, ...part.labels.map(labelElement)];
   return svg("g", { class: "box", transform: `translate(${part.rect[0]} ${part.rect[1]})`, ...penOf(style) }, children);
 }
 
@@ -75,7 +76,7 @@ export class Detail {
     const groups = [this.data.wires, this.data.boxes, this.data.captions];
     groups.forEach((parts, layer) => {
       for (const part of within(parts, camera.visible)) {
-        const element = gone.get(part) ?? this.layers[layer].appendChild(partElement(part, this.data.styles));
+        const element = gone.get(part) ?? this.layers[layer].appendChild(partElement(part, this.data));
         element.classList.toggle("dim", isDimmed(part, highlight));
         element.classList.toggle("selected", isSelected(part, highlight));
         gone.delete(part);

@@ -6,9 +6,10 @@
  * @typedef {[x: number, y: number, text: string, size: number, colour: string, form: string, target?: number]} Label
  *   `form` holds "c" for centred and "b" for bold; `target` is the node that a reference names.
  */
+/** @typedef {{paths: string[], list?: string}} Outline */
 /**
- * @typedef {{rect: Rect, style: number, nodes: number[], paths: string[], labels: Label[], list?: string,
- *   copy?: boolean}} Box Its paths and labels are placed from its corner.
+ * @typedef {{rect: Rect, style: number, nodes: number[], outline: number, labels: Label[], copy?: boolean}} Box
+ *   Its outline and labels are placed from its corner.
  */
 /** @typedef {{rect: Rect, style: number, edges: number[], path: string, head?: string}} Wire */
 /** @typedef {{rect: Rect, edges: number[], label: Label}} Caption */
@@ -36,6 +37,7 @@
  * @property {Edge[]} edges
  * @property {Step[]} routes
  * @property {Style[]} styles
+ * @property {Outline[]} outlines
  * @property {{rect: Rect}[]} frames
  * @property {Box[]} boxes
  * @property {Wire[]} wires

@@ -20,8 +20,10 @@ namespace {
 constexpr int job_returned = 80;
 constexpr int job_threw = 81;
 
-[[noreturn]] void be_child(const std::function<std::string()>& job, std::chrono::milliseconds limit,
-                           int pipe_end) {
+/// Parts what a job wrote from why it then failed.
+constexpr char before_reason = '\0';
+
+[[noreturn]] void be_child(const ChildJob& job, std::chrono::milliseconds limit, int pipe_end) {
   // The child keeps its own time, so that it ends even if we are killed first.
   const itimerval timer{{}, {limit.count() / 1000, static_cast<suseconds_t>(limit.count() % 1000 * 1000)}};
   std::signal(SIGALRM, SIG_DFL);
@@ -30,18 +32,15 @@ constexpr int job_threw = 81;
   dup2(nowhere, STDOUT_FILENO);
   dup2(nowhere, STDERR_FILENO);
 
+  std::FILE* stream = fdopen(pipe_end, "w");
   int status = job_returned;
-  std::string bytes;
   try {
-    bytes = job();
+    job(stream);
   } catch (const std::exception& error) {
     status = job_threw;
-    bytes = error.what();
+    std::fprintf(stream, "%c%s", before_reason, error.what());
   }
-  std::FILE* stream = fdopen(pipe_end, "w");
-  const bool sent =
-      std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
-  _exit(sent ? status : 1);
+  _exit(std::fflush(stream) == 0 && std::ferror(stream) == 0 ? status : 1);
 }
 
 std::string read_to_end(int descriptor) {
@@ -56,7 +55,7 @@ std::string read_to_end(int descriptor) {
 
 }  // namespace
 
-ChildResult run_in_child(const std::function<std::string()>& job, std::chrono::milliseconds limit) {
+ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit) {
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0) throw Error("cannot start a process to draw in: {}", std::strerror(errno));
@@ -77,7 +76,8 @@ ChildResult run_in_child(const std::function<std::string()>& job, std::chrono::m
   const int code = WEXITSTATUS(status);
   if (code != job_returned && code != job_threw)
     return {false, fmt::format("it gave up with status {}", code)};
-  return {code == job_returned, std::move(bytes)};
+  if (code == job_threw) return {false, bytes.substr(bytes.rfind(before_reason) + 1)};
+  return {true, std::move(bytes)};
 }
 
 }  // namespace rabbitmq_graph

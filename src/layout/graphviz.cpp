@@ -17,9 +17,8 @@ namespace {
 
 constexpr int reserved_font_size = 99;
 
-// Graphviz's callbacks carry no pointer of ours.
+// Graphviz's callback carries no pointer of ours.
 std::string messages;
-std::string encoded_png;
 
 int collect_message(char* message) {
   messages += message;
@@ -43,7 +42,8 @@ Boolean measure_text(textspan_t* span, char** /*font_path*/) {
 
 void encode_pixels(GVJ_t* job) {
   const auto* pixels = reinterpret_cast<const std::uint32_t*>(job->imagedata);
-  encoded_png = encode_png({pixels, std::size_t{job->width} * job->height}, job->width);
+  const std::string png = encode_png({pixels, std::size_t{job->width} * job->height}, job->width);
+  std::fwrite(png.data(), 1, png.size(), job->output_file);
 }
 
 /// A plugin that outranks those installed, so that they are not even loaded.
@@ -93,14 +93,8 @@ void Graphviz::lay_out(const std::string& engine) {
   if (drawing != nullptr && (drawing->flags & XDOT_PARSE_ERROR) != 0) throw Error("it read only a part");
 }
 
-std::string Graphviz::render(const std::string& format) {
-  char* data = nullptr;
-  std::size_t size = 0;
-  std::FILE* stream = open_memstream(&data, &size);
-  if (gvRender(context_, graph_, format.c_str(), stream) != 0 || std::fflush(stream) != 0) fail();
-  std::string bytes = format == "png" ? std::move(encoded_png) : std::string(data, size);
-  if (bytes.empty()) throw Error("it wrote no {}", format);
-  return bytes;
+void Graphviz::render(const std::string& format, std::FILE* stream) {
+  if (gvRender(context_, graph_, format.c_str(), stream) != 0) fail();
 }
 
 }  // namespace rabbitmq_graph

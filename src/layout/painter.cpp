@@ -134,16 +134,17 @@ class Xdot {
 std::string paint(const Scene& scene, Picture picture, double scale) {
   const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
   ChildResult result = run_in_child(
-      [&] {
+      [&](std::FILE* stream) {
         Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
         Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture, scale).operations());
         Graphviz::set(graphviz.graph(), "pad", "0");
         Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));
         graphviz.lay_out("nop2");
-        return graphviz.render(format);
+        graphviz.render(format, stream);
       },
       time_limit);
+  if (result.succeeded && result.bytes.empty()) result = {false, "it wrote nothing"};
   if (!result.succeeded) {
     throw Error("Graphviz could not draw the {} ({}); try --format=html, or draw less with --focus", format,
                 result.bytes);

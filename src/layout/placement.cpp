@@ -176,7 +176,7 @@ struct Message {
 std::vector<Placement> place_with(const std::string& engine, const std::vector<Puzzle>& puzzles,
                                   std::chrono::seconds limit) {
   ChildResult result = run_in_child(
-      [&] {
+      [&](std::FILE* stream) {
         Message message;
         for (const Puzzle& puzzle : puzzles) {
           const Placement placement = solve(engine, puzzle);
@@ -186,7 +186,7 @@ std::vector<Placement> place_with(const std::string& engine, const std::vector<P
           message.put(placement.label_centres);
           for (const auto& curve : placement.curves) message.put(curve);
         }
-        return message.bytes;
+        std::fwrite(message.bytes.data(), 1, message.bytes.size(), stream);
       },
       limit);
   if (!result.succeeded) {

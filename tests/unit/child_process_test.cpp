@@ -14,9 +14,9 @@ namespace {
 
 std::string failure_of(void (*job)(), std::chrono::milliseconds limit = 30s) {
   const ChildResult result = run_in_child(
-      [&] {
+      [&](std::FILE* stream) {
+        std::fputs("a first part", stream);
         job();
-        return std::string();
       },
       limit);
   CHECK_FALSE(result.succeeded);
@@ -26,9 +26,11 @@ std::string failure_of(void (*job)(), std::chrono::milliseconds limit = 30s) {
 }  // namespace
 
 TEST_CASE("a child's result may be larger than a pipe") {
-  const ChildResult result = run_in_child([] { return std::string(1'000'000, '\0'); }, 30s);
+  const std::string zeros(1'000'000, '\0');
+  const ChildResult result =
+      run_in_child([&](std::FILE* stream) { std::fwrite(zeros.data(), 1, zeros.size(), stream); }, 30s);
   CHECK(result.succeeded);
-  CHECK(result.bytes == std::string(1'000'000, '\0'));
+  CHECK(result.bytes == zeros);
 }
 
 TEST_CASE("a child that throws, exits, dies or hangs is a failure with a reason") {

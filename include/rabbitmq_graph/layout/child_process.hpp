@@ -1,17 +1,20 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <functional>
 #include <string>
 
 namespace rabbitmq_graph {
 
+using ChildJob = std::function<void(std::FILE* result)>;
+
 struct ChildResult {
   bool succeeded = false;
-  std::string bytes;  ///< What the job returned, or else why it failed, in a few words.
+  std::string bytes;  ///< What the job wrote, or else why it failed, in a few words.
 };
 
 /// Runs `job` in a forked process, where Graphviz may crash, call `exit`, hang or print without harming us.
-ChildResult run_in_child(const std::function<std::string()>& job, std::chrono::milliseconds limit);
+ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit);
 
 }  // namespace rabbitmq_graph

@@ -2,6 +2,7 @@
 
 #include <gvc.h>
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -30,7 +31,7 @@ class Graphviz {
 
   /// These throw Error with Graphviz's own message.
   void lay_out(const std::string& engine);
-  std::string render(const std::string& format);
+  void render(const std::string& format, std::FILE* stream);
 
  private:
   GVC_t* context_;

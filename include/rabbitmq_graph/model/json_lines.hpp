@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "rabbitmq_graph/model/topology.hpp"
@@ -12,6 +13,9 @@ namespace rabbitmq_graph {
 /// It streams, since a tree of a large broker would cost several times the broker's own size.
 class JsonLines {
  public:
+  /// The object is added to `before`, which `finish` returns with it.
+  explicit JsonLines(std::string before = {}) : out_(std::move(before += '{')) {}
+
   /// Starts a list at the top level, ending the one before.
   void list(std::string_view key);
 
@@ -36,7 +40,7 @@ class JsonLines {
   void end_list();
   void quote(std::string_view value);
 
-  std::string out_ = "{";
+  std::string out_;
   bool in_list_ = false;
   bool in_row_ = false;
 };
