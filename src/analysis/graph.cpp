@@ -44,7 +44,9 @@ Graph::Graph(const Topology& topology) : topology_(&topology) {
   const std::size_t objects = topology.exchanges.size() + topology.queues.size() + topology.topics.size();
   vertices_.reserve(objects + topology.consumers.size());
   index_.reserve(objects + topology.consumers.size());
-  connections_.reserve(topology.bindings.size() + topology.consumers.size());
+  // Any queue may dead-letter.
+  connections_.reserve(topology.bindings.size() + topology.queues.size() + topology.consumers.size() +
+                       topology.publishers.size() + topology.links.size());
   const auto declare = [&](Ref ref) -> Vertex& {
     index_.emplace(ref, vertices_.size());
     return vertices_.emplace_back(Vertex{std::move(ref)});
@@ -96,12 +98,16 @@ std::size_t Graph::application(const Application& application, std::size_t objec
 void Graph::add_bindings() {
   Ref source{Kind::exchange};
   Ref destination;
+  std::size_t from = 0;
   for (const auto& binding : topology_->bindings) {
-    source.vhost = destination.vhost = binding.vhost;
-    source.name = binding.source;
+    if (connections_.empty() || binding.source != source.name || binding.vhost != source.vhost) {
+      source.vhost = destination.vhost = binding.vhost;
+      source.name = binding.source;
+      from = vertex(source);
+    }
     destination.kind = binding.destination_kind;
     destination.name = binding.destination;
-    connections_.push_back({vertex(source), vertex(destination), ConnectionKind::binding, label_of(binding),
+    connections_.push_back({from, vertex(destination), ConnectionKind::binding, label_of(binding),
                             binding.routing_key, &binding});
   }
 }
@@ -127,9 +133,18 @@ void Graph::add_implied_routes() {
 }
 
 void Graph::add_clients() {
+  // Clients come object by object, and only those of one object can make the same connection.
+  std::optional<std::size_t> object;
   std::set<std::tuple<std::size_t, std::size_t, std::string_view>> drawn;
+  const auto object_at = [&](const Ref& ref) {
+    if (!object || vertices_[*object].ref != ref) {
+      object = vertex(ref);
+      drawn.clear();
+    }
+    return *object;
+  };
   for (const auto& consumer : topology_->consumers) {
-    const std::size_t from = vertex(consumer.source);
+    const std::size_t from = object_at(consumer.source);
     const std::size_t to = application(consumer.application, from, ConnectionKind::consumes);
     if (!drawn.emplace(from, to, consumer.label).second) continue;
     connections_.push_back({.from = from,
@@ -139,7 +154,7 @@ void Graph::add_clients() {
                             .consumer = &consumer});
   }
   for (const auto& publisher : topology_->publishers) {
-    const std::size_t to = vertex(publisher.target);
+    const std::size_t to = object_at(publisher.target);
     const std::size_t from = application(publisher.application, to, ConnectionKind::publishes);
     const bool key_tells_more = publisher.routing_key && publisher.target.kind == Kind::exchange;
     const std::string_view label = key_tells_more ? std::string_view(*publisher.routing_key) : "";
@@ -154,25 +169,33 @@ void Graph::add_clients() {
 }
 
 void Graph::add_links() {
-  if (topology_->links.empty()) return;
   // The notes may repeat what the broker shows, so that a stopped application changes nothing.
-  std::set<std::tuple<std::size_t, std::size_t, ConnectionKind>> seen;
-  std::map<std::tuple<std::size_t, std::size_t, ConnectionKind>, std::size_t> unlabelled;
-  for (std::size_t i = 0; i < connections_.size(); ++i) {
-    const Connection& known = connections_[i];
-    seen.emplace(known.from, known.to, known.kind);
-    if (known.label.empty()) unlabelled.emplace(std::tuple{known.from, known.to, known.kind}, i);
-  }
+  using Ends = std::tuple<std::size_t, std::size_t, ConnectionKind>;
+  std::vector<Connection> stated;
+  std::vector<bool> starts_link;
   for (const auto& link : topology_->links) {
-    const Connection connection{vertex(link.from), vertex(link.to), link.kind, link.label,
-                                key_of(link),      nullptr,         &link};
-    const std::tuple ends{connection.from, connection.to, link.kind};
+    stated.push_back(
+        {vertex(link.from), vertex(link.to), link.kind, link.label, key_of(link), nullptr, &link});
+    starts_link.resize(vertices_.size());
+    starts_link[stated.back().from] = true;
+  }
+  std::set<Ends> seen;
+  std::map<Ends, std::size_t> unlabelled;
+  for (std::size_t i = 0; i < connections_.size() && !stated.empty(); ++i) {
+    const Connection& known = connections_[i];
+    if (!starts_link[known.from]) continue;
+    seen.emplace(known.from, known.to, known.kind);
+    if (known.label.empty()) unlabelled.emplace(Ends{known.from, known.to, known.kind}, i);
+  }
+  for (Connection& connection : stated) {
+    const Link& link = *connection.link;
+    const Ends ends{connection.from, connection.to, link.kind};
     if (const auto same = unlabelled.find(ends); same != unlabelled.end()) {
       connections_[same->second].label = link.label;
       connections_[same->second].link = &link;
       unlabelled.erase(same);
     } else if (!link.label.empty() || !seen.contains(ends)) {
-      connections_.push_back(connection);
+      connections_.push_back(std::move(connection));
     }
   }
 }

@@ -104,7 +104,9 @@ class Discovery {
     };
     list("bindings" + scope, add_to("bindings"), on_refusal);
     list(
-        "queues" + scope + "?disable_stats=true",
+        "queues" + scope +
+            "?disable_stats=true&columns=vhost,name,type,durable,auto_delete,exclusive,arguments,policy,"
+            "state,node",
         [this](const Json& row) {
           if (topology_.queues.emplace_back(read_queue(row, "/")).down)
             topology_.down_nodes.push_back(text_of(row, "node", "unknown"));

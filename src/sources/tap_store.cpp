@@ -2,6 +2,8 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/pattern.hpp"
@@ -15,11 +17,16 @@ namespace {
 /// More keys than this that differ only in their ids are drawn as one.
 constexpr std::size_t max_keys_of_one_shape = 10;
 
-/// Grouping the messages before the join keeps a large store quick.
-constexpr const char* distinct_traffic = R"(
-  SELECT DISTINCT broker, vhost, application, named_by, connection_name, account, exchange, routing_key, queues
-  FROM (SELECT DISTINCT publisher, exchange, routing_key, queues FROM messages) AS sent
-  JOIN publishers ON publishers.id = sent.publisher JOIN runs ON runs.id = publishers.run)";
+/// Remembering this many kinds of message spares most of the work on a large store, in bounded memory.
+constexpr std::size_t most_remembered = 1'000'000;
+
+/// An application in one vhost, however many connections it had.
+struct StoredSender {
+  bool on_activemq = false;
+  std::string vhost;
+  Application application;
+  auto operator<=>(const StoredSender&) const = default;
+};
 
 /// Collects values that have a routing key, and writes `*` for the ids in keys such as `order.1234.paid`.
 template <typename Item>
@@ -54,35 +61,56 @@ class StoreReader {
   }
 
   void read(const Database& database) {
-    Database::Statement row = database.prepare(distinct_traffic);
+    read_senders(database);
+    Database::Statement row =
+        database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
     Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
+    // SQLite's DISTINCT would keep these in a tree on disk, which takes ten times as long.
+    std::unordered_set<std::string> remembered;
+
     while (row.step()) {
-      const std::string vhost = row.text(1);
-      const std::string exchange = row.text(6);
-      const std::string key = row.text(7);
-      const std::string queues = row.text(8);
-      const Application application = application_in(row);
-      if (row.text(0) == "activemq") {
-        add_activemq(vhost, application, exchange.empty() ? key : exchange);
-      } else if (exchange.empty() && !key.empty()) {
-        add_to_queue(vhost, application, key, queues == "[]");
-      } else {
-        const Ref target = folded(Kind::exchange, vhost, exchange);
-        keyed_.add({.target = target, .application = application, .unroutable = queues == "[]"}, key);
-        // Without a broker's bindings, where the messages went is all that there is to draw.
-        if (!is_alone()) continue;
-        if (!exchange.empty()) seen_.insert(target);
-        for (reached.with(queues); reached.step();) {
-          const Ref queue = folded(Kind::queue, vhost, reached.text(0));
-          seen_.insert(queue);
-          deliveries_.add({ConnectionKind::flow, target, queue}, key);
-        }
-      }
+      const auto sender = sender_of_publisher_.find(row.integer(0));
+      if (sender == sender_of_publisher_.end()) continue;
+      const std::string exchange = row.text(1);
+      const std::string key = row.text(2);
+      // Beside a broker, it matters only whether they reached any.
+      const std::string queues = is_alone() || row.text(3) == "[]" ? row.text(3) : "";
+      std::string message = fmt::format("{} {} {} {}{}{}", fmt::ptr(sender->second), exchange.size(),
+                                        key.size(), exchange, key, queues);
+      if (remembered.size() == most_remembered) remembered.clear();
+      if (remembered.insert(std::move(message)).second) add(*sender->second, exchange, key, queues, reached);
     }
     append();
   }
 
  private:
+  void read_senders(const Database& database) {
+    Database::Statement row = database.prepare(R"(
+      SELECT broker, vhost, application, named_by, connection_name, account, publishers.id
+      FROM publishers JOIN runs ON runs.id = publishers.run)");
+    while (row.step()) {
+      const StoredSender sender{row.text(0) == name_of(Origin::activemq), row.text(1), application_in(row)};
+      sender_of_publisher_[row.integer(6)] = &*senders_.insert(sender).first;
+    }
+  }
+
+  void add(const StoredSender& sender, const std::string& exchange, const std::string& key,
+           const std::string& queues, Database::Statement& reached) {
+    const auto& [on_activemq, vhost, application] = sender;
+    if (on_activemq) return add_activemq(vhost, application, exchange.empty() ? key : exchange);
+    if (exchange.empty() && !key.empty()) return add_to_queue(vhost, application, key, queues == "[]");
+    const Ref target = folded(Kind::exchange, vhost, exchange);
+    keyed_.add({.target = target, .application = application, .unroutable = queues == "[]"}, key);
+    // Without a broker's bindings, where the messages went is all that there is to draw.
+    if (!is_alone()) return;
+    if (!exchange.empty()) seen_.insert(target);
+    for (reached.with(queues); reached.step();) {
+      const Ref queue = folded(Kind::queue, vhost, reached.text(0));
+      seen_.insert(queue);
+      deliveries_.add({ConnectionKind::flow, target, queue}, key);
+    }
+  }
+
   bool is_alone() const { return topology_.origin == Origin::file; }
 
   /// The topology has generated names as a pattern, perhaps with their owner: `amq.gen-* (dashboard)`.
@@ -151,6 +179,8 @@ class StoreReader {
   Topology& topology_;
   const ApplicationRules& rules_;
   std::map<Ref, std::vector<std::string>> owned_;
+  std::set<StoredSender> senders_;
+  std::unordered_map<std::int64_t, const StoredSender*> sender_of_publisher_;
   std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
   KeyFolder<Publisher> keyed_;

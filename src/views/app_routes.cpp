@@ -47,12 +47,12 @@ class SenderSearch {
  private:
   /// Rings of exchanges can keep narrowing a pattern.
   static constexpr std::size_t most_visits = 16;
-  static constexpr std::size_t most_without_index = 8;
+  static constexpr std::size_t most_without_index = 32;
 
   /// Many queues are bound alike, and one search may pass a great many exchanges.
   const std::vector<Sender>& senders_along(const Connection& last) {
     if (last.binding == nullptr || graph_.incoming(last.from).empty()) return search(last);
-    const auto [entry, is_new] = known_.try_emplace({last.from, keys_of(graph_, last)});
+    const auto [entry, is_new] = known_[last.from].try_emplace(keys_of(graph_, last));
     if (is_new) entry->second = search(last);
     return entry->second;
   }
@@ -113,8 +113,9 @@ class SenderSearch {
       if (connection.kind != ConnectionKind::publishes || !connection.routing_key ||
           graph_.vertices()[connection.from].ref.name == named)
         continue;
-      if (const auto used = keys_along(graph_, connection, keys))
-        add(party_of(graph_, connection.from), *used);
+      // Where a tap has folded its keys, only a binding that takes them all is known to get some.
+      const Key used{*connection.routing_key};
+      if (overlap(keys, used)) add(party_of(graph_, connection.from), used);
     }
   }
 
@@ -127,7 +128,7 @@ class SenderSearch {
 
   const Graph& graph_;
   std::unordered_map<std::size_t, KeyIndex> indexes_;
-  std::map<std::pair<std::size_t, Key>, std::vector<Sender>> known_;
+  std::unordered_map<std::size_t, std::map<Key, std::vector<Sender>>> known_;
 
   // The state of one search.
   std::vector<Sender> senders_;
@@ -162,8 +163,7 @@ std::vector<Party> readers_of(const Graph& graph, std::size_t queue) {
 
 }  // namespace
 
-std::vector<Delivery> find_deliveries(const Graph& graph) {
-  std::vector<Delivery> deliveries;
+void for_each_delivery(const Graph& graph, const std::function<void(const Delivery&)>& visit) {
   SenderSearch search(graph);
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];
@@ -174,9 +174,8 @@ std::vector<Delivery> find_deliveries(const Graph& graph) {
     if (readers.empty()) continue;
     auto senders = search.senders_to(i);
     if (senders.empty()) senders.push_back({lacking_sender(graph, vertex)});
-    deliveries.push_back({i, std::move(senders), std::move(readers)});
+    visit({i, std::move(senders), std::move(readers)});
   }
-  return deliveries;
 }
 
 }  // namespace rabbitmq_graph

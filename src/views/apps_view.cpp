@@ -16,19 +16,28 @@ namespace {
 
 class AppsBuilder {
  public:
-  AppsBuilder(const Graph& graph, const AppsOptions& options) : graph_(graph), options_(options) {
+  AppsBuilder(const Graph& graph, const AppsOptions& options)
+      : graph_(graph), options_(options), node_of_vertex_(graph.vertices().size()) {
     diagram_.view = View::apps;
     diagram_.notes = unseen_notes(graph.topology());
   }
 
   Diagram build() && {
-    for (const auto& delivery : find_deliveries(graph_)) add_routes(delivery);
+    diagram_.routes.reserve(graph_.topology().bindings.size() + graph_.topology().queues.size());
+    for_each_delivery(graph_, [this](const Delivery& delivery) { add_routes(delivery); });
     add_other_connections();
     return std::move(diagram_);
   }
 
  private:
   std::size_t node_for(const Party& party) {
+    if (!party.vertex) return node_by_id(party);
+    std::optional<std::size_t>& known = node_of_vertex_[*party.vertex];
+    if (!known) known = node_by_id(party);
+    return *known;
+  }
+
+  std::size_t node_by_id(const Party& party) {
     const auto [entry, is_new] = nodes_.try_emplace(node_id(party.ref), diagram_.nodes.size());
     if (!is_new) return entry->second;
     const auto vertex = party.vertex ? party.vertex : graph_.find(party.ref);
@@ -81,8 +90,8 @@ class AppsBuilder {
   /// What the notes and pipelines tell of the world around the broker, and publishers that no route starts
   /// at.
   void add_other_connections() {
-    std::set<std::size_t> sending;
-    for (const auto& route : diagram_.routes) sending.insert(route.from);
+    std::vector<bool> sending(diagram_.nodes.size());
+    for (const auto& route : diagram_.routes) sending[route.from] = true;
     const auto node_at = [&](std::size_t vertex) {
       return node_for({graph_.vertices()[vertex].ref, Status::normal, vertex});
     };
@@ -93,7 +102,7 @@ class AppsBuilder {
       const bool leaves_exchange = from.ref.kind == Kind::exchange && !into_broker;
       if ((lives_in_vhost(from.ref.kind) && !leaves_exchange) || from.named_by == Naming::none) continue;
       const std::size_t sender = node_at(connection.from);
-      if (into_broker && sending.contains(sender)) continue;
+      if (into_broker && sender < sending.size() && sending[sender]) continue;
       diagram_.edges.push_back({sender, node_at(connection.to), connection.kind, connection.label});
     }
     for (const auto& component : graph_.topology().components) {
@@ -105,6 +114,7 @@ class AppsBuilder {
   const AppsOptions& options_;
   Diagram diagram_;
   std::unordered_map<std::string, std::size_t> nodes_;
+  std::vector<std::optional<std::size_t>> node_of_vertex_;
 };
 
 void add_route_edges(Diagram& diagram) {

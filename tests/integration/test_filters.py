@@ -27,6 +27,17 @@ def test_a_retry_loop_does_not_pull_the_siblings_in(tmp_path):
     assert names(flow(file, "--focus=wait")) == ["a", "b", "main", "retry", "wait"]
 
 
+@pytest.mark.parametrize("type, expected", [("topic", ["a", "b", "dlx"]), ("direct", ["a", "dlx"])])
+def test_focus_takes_wildcards_literally_on_a_direct_exchange(tmp_path, type, expected):
+    dead_letters = {"x-dead-letter-exchange": "dlx", "x-dead-letter-routing-key": "a.failed"}
+    definitions = {
+        "exchanges": [{"name": "dlx", "type": type}],
+        "queues": [{"name": "a", "arguments": dead_letters}, {"name": "b"}],
+        "bindings": [{"source": "dlx", "destination": "b", "routing_key": "a.*"}],
+    }
+    assert names(flow(write_json(tmp_path / "d.json", definitions), "--focus=a")) == expected
+
+
 def test_include_and_exclude_say_what_they_hide():
     drawn = flow(SHOP, "--include=^events$", "--include=^(receipts|payments)$", "--exclude=[yk]")
     assert names(drawn) == ["events", "mailer", "receipts"]

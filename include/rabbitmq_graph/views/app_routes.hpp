@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,6 @@ struct Delivery {
 
 /// Reads routing keys by the gem's convention, and follows exchange-to-exchange hops where a key names no
 /// sender.
-std::vector<Delivery> find_deliveries(const Graph& graph);
+void for_each_delivery(const Graph& graph, const std::function<void(const Delivery&)>& visit);
 
 }  // namespace rabbitmq_graph
