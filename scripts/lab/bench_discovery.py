@@ -46,9 +46,8 @@ def report(source: str, queues: int, commands: Sequence[list[str]], peers: Seque
     print(f"| {source} | {queues:,} | {times} | {ours / floor:.2f} | {seconds_and_peak_mib(commands[-1])[1]:.0f} MiB |")
     for peer in peers:
         seconds, mib = sorted(seconds_and_peak_mib(peer) for _ in range(3))[1]
-        print(
-            f"| {Path(peer[0]).name} | {queues:,} | | | {seconds * 1000:,.0f} ms | {seconds / floor:.1f} | {mib:.0f} MiB |"
-        )
+        name = Path(peer[0]).name
+        print(f"| {name} | {queues:,} | | | {seconds * 1000:,.0f} ms | {seconds / floor:.1f} | {mib:.0f} MiB |")
 
 
 def main(sizes: Sequence[int], peers: Sequence[str]) -> None:
