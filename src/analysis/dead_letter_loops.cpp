@@ -54,7 +54,7 @@ class LoopSearch {
       if (route == nullptr) return;
       if (route->routing_key) step.key = {*route->routing_key};
     }
-    if (delays(*graph_, vertex)) return;
+    if (delays(*graph_, vertex) || stops_any_key_.contains(step.to)) return;
     step.key = router_.position(step.to, step.key).second;
     const auto [depth, is_new] = depths_.try_emplace({step.to, step.key}, stack_.size());
     if (!is_new) {
@@ -66,6 +66,7 @@ class LoopSearch {
       return next.certainty == Certainty::unknown ||
              (next.connection != nullptr && next.connection->link != nullptr);
     });
+    if (steps.empty() && !picks_by_key(vertex)) stops_any_key_.insert(step.to);
     stack_.push_back({std::move(step), std::move(steps)});
   }
 
@@ -98,6 +99,7 @@ class LoopSearch {
   const Graph* graph_;
   Router router_;
   std::vector<bool> reported_;
+  std::set<std::size_t> stops_any_key_;
   std::map<Position, std::size_t> depths_;
   std::vector<Frame> stack_;
   Findings findings_;

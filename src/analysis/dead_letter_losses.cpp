@@ -36,9 +36,13 @@ class Deliveries {
       const auto [vertex, key] = std::move(pending.back());
       pending.pop_back();
       const Vertex& here = graph_->vertices()[vertex];
-      if (is_destination(here) || here.presence == Presence::unknown) return true;
+      if (is_destination(here) || here.presence == Presence::unknown || takes_any_key_.contains(vertex))
+        return true;
       for (Step& step : router_.steps(vertex, key)) {
-        if (is_destination(graph_->vertices()[step.to])) return true;
+        if (is_destination(graph_->vertices()[step.to])) {
+          if (!picks_by_key(here)) takes_any_key_.insert(vertex);
+          return true;
+        }
         if (seen.emplace(step.to, step.key).second) pending.emplace_back(step.to, std::move(step.key));
       }
     }
@@ -48,6 +52,7 @@ class Deliveries {
   const Graph* graph_;
   Router router_;
   std::map<Position, bool> answers_;
+  std::set<std::size_t> takes_any_key_;
 };
 
 Findings find_losses(const Graph& graph, bool total) {

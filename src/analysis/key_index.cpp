@@ -9,11 +9,21 @@ namespace {
 
 bool is_wildcard(std::string_view word) { return word == "*" || word == "#"; }
 
-template <typename Map>
-void append(const Map& lists, std::string_view name, std::vector<std::size_t>& result) {
-  const auto found = lists.find(name);
-  if (found != lists.end()) result.insert(result.end(), found->second.begin(), found->second.end());
+using List = std::vector<std::size_t>;
+
+const List& under(std::string_view word, const std::unordered_map<std::string_view, List>& lists) {
+  static const List none;
+  const auto found = lists.find(word);
+  return found == lists.end() ? none : found->second;
 }
+
+std::size_t total_size(const std::vector<const List*>& lists) {
+  std::size_t total = 0;
+  for (const List* list : lists) total += list->size();
+  return total;
+}
+
+void append(const List& list, List& result) { result.insert(result.end(), list.begin(), list.end()); }
 
 }  // namespace
 
@@ -25,9 +35,14 @@ void KeyIndex::add(std::size_t connection, Key keys) {
     for (const std::string_view word : topic_words(key)) literals_by_word_[word].push_back(connection);
     return;
   }
-  patterns_by_start_[fixed_start(keys_.back())].push_back(connection);
+  patterns_.push_back(connection);
+  const auto words = topic_words(key);
+  for (std::size_t place = 0; place < words.size() && (place == 0 || words[place - 1] != "#"); ++place) {
+    if (place == patterns_by_place_.size()) patterns_by_place_.emplace_back();
+    patterns_by_place_[place][words[place]].push_back(connection);
+  }
   Connections* shortest = nullptr;
-  for (const std::string_view word : topic_words(key)) {
+  for (const std::string_view word : words) {
     if (is_wildcard(word)) continue;
     Connections& list = patterns_by_word_[word];
     if (shortest == nullptr || list.size() < shortest->size()) shortest = &list;
@@ -40,11 +55,12 @@ std::vector<std::size_t> KeyIndex::candidates(std::span<const Key> keys) const {
   for (const Key& key : keys) {
     if (key.is_pattern) {
       add_literals_like(key.text, result);
-      add_patterns_like(key, result);
+      add_patterns_like(key.text, result);
     } else {
-      append(literals_by_key_, key.text, result);
-      append(patterns_by_word_, "#", result);
-      for (const std::string_view word : topic_words(key.text)) append(patterns_by_word_, word, result);
+      append(under(key.text, literals_by_key_), result);
+      append(under("#", patterns_by_word_), result);
+      for (const std::string_view word : topic_words(key.text))
+        append(under(word, patterns_by_word_), result);
     }
   }
   std::sort(result.begin(), result.end());
@@ -56,23 +72,28 @@ void KeyIndex::add_literals_like(std::string_view pattern, Connections& result) 
   const Connections* shortest = &literals_;
   for (const std::string_view word : topic_words(pattern)) {
     if (is_wildcard(word)) continue;
-    const auto found = literals_by_word_.find(word);
-    if (found == literals_by_word_.end()) return;
-    if (found->second.size() < shortest->size()) shortest = &found->second;
+    const Connections& with_word = under(word, literals_by_word_);
+    if (with_word.size() < shortest->size()) shortest = &with_word;
   }
-  result.insert(result.end(), shortest->begin(), shortest->end());
+  append(*shortest, result);
 }
 
-/// Of two patterns that overlap, one's fixed start begins the other's.
-void KeyIndex::add_patterns_like(const Key& pattern, Connections& result) const {
-  const std::string_view start = fixed_start(pattern);
-  for (std::size_t length = 0; length < start.size(); ++length) {
-    append(patterns_by_start_, start.substr(0, length), result);
+/// Where one pattern has a word, another that overlaps it has that word or `*`, or has had a `#`. The place
+/// that leaves fewest decides.
+void KeyIndex::add_patterns_like(std::string_view pattern, Connections& result) const {
+  std::vector<const Connections*> fewest{&patterns_};
+  std::vector<const Connections*> past_hash;
+  const auto words = topic_words(pattern);
+  for (std::size_t place = 0;
+       place < std::min(words.size(), patterns_by_place_.size()) && words[place] != "#"; ++place) {
+    past_hash.push_back(&under("#", patterns_by_place_[place]));
+    if (words[place] == "*") continue;
+    auto lists = past_hash;
+    lists.insert(lists.end(),
+                 {&under("*", patterns_by_place_[place]), &under(words[place], patterns_by_place_[place])});
+    if (total_size(lists) < total_size(fewest)) fewest = std::move(lists);
   }
-  for (auto entry = patterns_by_start_.lower_bound(start);
-       entry != patterns_by_start_.end() && entry->first.starts_with(start); ++entry) {
-    result.insert(result.end(), entry->second.begin(), entry->second.end());
-  }
+  for (const Connections* list : fewest) append(*list, result);
 }
 
 }  // namespace rabbitmq_graph

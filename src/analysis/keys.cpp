@@ -18,12 +18,7 @@ bool overlap(const Key& a, const Key& b) {
   return b.is_pattern ? topic_matches(b.text, a.text) : a.text == b.text;
 }
 
-std::string_view fixed_start(const Key& key) {
-  const std::string_view text = key.text;
-  const std::size_t wildcard = key.is_pattern ? text.find_first_of("*#") : std::string_view::npos;
-  // A `#` that stands for no word takes the dot before it along.
-  return wildcard == std::string_view::npos ? text : text.substr(0, wildcard == 0 ? 0 : wildcard - 1);
-}
+bool picks_by_key(const Vertex& exchange) { return bound_keys(routing_type(exchange), "") != Key::any(); }
 
 Key bound_keys(std::string_view exchange_type, const std::string& binding_key) {
   if (exchange_type == "direct" || exchange_type == "x-lvc") return {binding_key};

@@ -13,6 +13,13 @@ bool picks_one_binding(std::string_view type) {
          type == "x-local-random";
 }
 
+/// The text with which all keys of a pattern start.
+std::string_view fixed_start(std::string_view text) {
+  const std::size_t wildcard = text.find_first_of("*#");
+  // A `#` that stands for no word takes the dot before it along.
+  return wildcard == std::string_view::npos ? text : text.substr(0, wildcard == 0 ? 0 : wildcard - 1);
+}
+
 /// A step that no binding decides. The topology does not hold the conditions of a federation link, a
 /// forwarding rule or a selector, nor what a module does.
 Step follow(const Connection& connection, const Key& key) {
@@ -54,7 +61,7 @@ std::vector<Step> Router::through_default_exchange(const std::string& vhost, con
   };
   if (key.is_pattern) {
     const auto& queues = graph_->topology().queues;
-    const std::string_view start = fixed_start(key);
+    const std::string_view start = fixed_start(key.text);
     auto queue = std::partition_point(queues.begin(), queues.end(), [&](const Queue& each) {
       return each.vhost < vhost || (each.vhost == vhost && each.name < start);
     });
@@ -73,7 +80,7 @@ const Router::Index& Router::index_of(std::size_t exchange) {
   Index& index = entry->second;
   if (!is_new) return index;
   const std::string_view type = routing_type(graph_->vertices()[exchange]);
-  index.key_matters = type.empty() || type == "direct" || type == "topic";
+  index.key_matters = picks_by_key(graph_->vertices()[exchange]);
   const auto keeps_key = [&](std::size_t onward) {
     const Connection& connection = graph_->connections()[onward];
     return !connection.routing_key && lives_in_vhost(graph_->vertices()[connection.to].ref.kind);

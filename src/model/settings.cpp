@@ -52,7 +52,8 @@ std::string type_in_words(const Exchange& exchange) {
 PolicyMatcher::PolicyMatcher(const Topology& topology) {
   for (const auto& policy : topology.policies) {
     try {
-      by_vhost_[policy.vhost].push_back({&policy, Pattern(policy.pattern)});
+      by_vhost_[policy.vhost].patterns.add(Pattern(policy.pattern));
+      by_vhost_[policy.vhost].policies.push_back(&policy);
     } catch (const Error& error) {
       throw Error("policy \"{}\": {}", policy.name, error.what());
     }
@@ -74,10 +75,11 @@ std::vector<const Policy*> PolicyMatcher::best(std::string_view vhost, std::stri
   std::vector<const Policy*> winners;
   const auto entries = by_vhost_.find(vhost);
   if (entries == by_vhost_.end()) return winners;
-  for (const auto& [policy, pattern] : entries->second) {
+  for (const std::size_t number : entries->second.patterns.matching(name)) {
+    const Policy* policy = entries->second.policies[number];
     if (policy->apply_to != "all" && policy->apply_to != family && policy->apply_to != subtype) continue;
     if (!winners.empty() && policy->priority < winners.front()->priority) continue;
-    if (!pattern.matches(name)) continue;
+
     if (!winners.empty() && policy->priority > winners.front()->priority) winners.clear();
     winners.push_back(policy);
   }

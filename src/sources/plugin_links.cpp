@@ -142,9 +142,10 @@ std::vector<std::string> PluginLinks::upstreams_of(const Topology& topology, con
     return names;
   }
   const Pattern wanted(set.empty() ? pattern : "");
-  for (const auto& [name, settings] : upstreams_) {
-    if (name.first == vhost && (set == "all" || set.empty()) && wanted.matches(name.second))
-      names.push_back(name.second);
+  for (auto each = upstreams_.lower_bound({vhost, ""});
+       each != upstreams_.end() && each->first.first == vhost; ++each) {
+    const std::string& name = each->first.second;
+    if ((set == "all" || set.empty()) && wanted.matches(name)) names.push_back(name);
   }
   // The policy shows that there is federation even to an account that may not see where from.
   if (names.empty() && !topology.knows(Aspect::links, vhost)) names.push_back("set " + set + pattern);

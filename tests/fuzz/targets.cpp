@@ -16,6 +16,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/model/pattern_set.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 #include "rabbitmq_graph/sources/input_file.hpp"
@@ -130,6 +131,16 @@ void fuzz_stomp(const std::string& input) {
   }
 }
 
+/// A pattern, and on the next line a name.
+void fuzz_pattern(const std::string& input) {
+  const auto lines = split(input, '\n');
+  const Pattern pattern{std::string(lines.front())};
+  const bool matches = pattern.matches(lines.back());
+  PatternSet set;
+  set.add(pattern);
+  require(set.matching(lines.back()).empty() != matches, "a set misses a pattern");
+}
+
 void fuzz_names(const std::string& input) {
   require(visible(visible(input)) == visible(input), "visible text is not visible");
   parse_url(input);
@@ -147,7 +158,8 @@ void run_fuzz_target(const std::string& target, const std::string& input) {
       {"json", fuzz_file},       {"xml", fuzz_file},    {"notes", fuzz_file},
       {"wishbone", fuzz_file},   {"store", fuzz_store}, {"api", fuzz_management_api},
       {"jolokia", fuzz_jolokia}, {"rules", fuzz_rules}, {"markers", fuzz_markers},
-      {"stomp", fuzz_stomp},     {"names", fuzz_names}, {"layout", fuzz_bus_layout}};
+      {"stomp", fuzz_stomp},     {"names", fuzz_names}, {"layout", fuzz_bus_layout},
+      {"pattern", fuzz_pattern}};
   try {
     targets.at(target)(input);
   } catch (const Error&) {

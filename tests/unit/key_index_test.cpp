@@ -45,8 +45,10 @@ TEST_CASE("the index leaves out other services' bindings") {
   KeyIndex index;
   index.add(0, {"app.billing.#", true});
   index.add(1, {"app.mail.#", true});
+  index.add(4, {"*.stock.#", true});
   index.add(2, {"app.billing.failed", false});
   index.add(3, {"app.mail.failed", false});
   CHECK(index.candidates(std::vector<Key>{{"app.billing.*", true}}) == std::vector<std::size_t>{0, 2});
+  CHECK(index.candidates(std::vector<Key>{{"*.mail.sent.#", true}}) == std::vector<std::size_t>{1});
   CHECK(index.candidates(std::vector<Key>{{"other.mail.failed"}}) == std::vector<std::size_t>{1});
 }

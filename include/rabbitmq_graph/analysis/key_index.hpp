@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <deque>
-#include <map>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -26,14 +25,15 @@ class KeyIndex {
   using ByWord = std::unordered_map<std::string_view, Connections>;
 
   void add_literals_like(std::string_view pattern, Connections& result) const;
-  void add_patterns_like(const Key& pattern, Connections& result) const;
+  void add_patterns_like(std::string_view pattern, Connections& result) const;
 
   std::deque<Key> keys_;  ///< The text that the tables below refer to.
   Connections literals_;
   ByWord literals_by_key_;
   ByWord literals_by_word_;
   ByWord patterns_by_word_;  ///< Each under one of its words, or under `#` if all are wildcards.
-  std::map<std::string_view, Connections> patterns_by_start_;
+  Connections patterns_;
+  std::vector<ByWord> patterns_by_place_;  ///< Under each of its words up to the first `#`, that too.
 };
 
 }  // namespace rabbitmq_graph

@@ -20,8 +20,8 @@ struct Key {
 /// Whether some key is both.
 bool overlap(const Key& a, const Key& b);
 
-/// The text with which all of these keys start.
-std::string_view fixed_start(const Key& key);
+/// Whether a key may decide where a message goes from this exchange.
+bool picks_by_key(const Vertex& exchange);
 
 /// The keys that a binding key takes on an exchange of that type. One of unknown type is taken for a topic
 /// exchange.

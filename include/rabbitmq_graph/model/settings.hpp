@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/model/pattern_set.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
 
 namespace rabbitmq_graph {
@@ -41,14 +41,14 @@ class PolicyMatcher {
   std::vector<const Policy*> candidates(const Queue& queue) const;
 
  private:
-  struct Entry {
-    const Policy* policy;
-    Pattern pattern;
+  struct Policies {
+    std::vector<const Policy*> policies;
+    PatternSet patterns;
   };
   std::vector<const Policy*> best(std::string_view vhost, std::string_view name, std::string_view family,
                                   std::string_view subtype) const;
 
-  std::map<std::string, std::vector<Entry>, std::less<>> by_vhost_;
+  std::map<std::string, Policies, std::less<>> by_vhost_;
 };
 
 }  // namespace rabbitmq_graph
