@@ -172,8 +172,7 @@ class DotWriter {
       out_.append("  ").append(names_[route.from]).append("->");
       if (route.via) out_.append(names_[*route.via]).append("->");
       out_.append(names_[route.to]);
-      write_attributes(
-          {route.from, route.to, ConnectionKind::route, route.label, route.dangling, route.change});
+      write_attributes({route.from, route.to, ConnectionKind::route, route.label, route.dangling});
     }
     write_plain_edges();
     write_notes();

@@ -36,7 +36,6 @@ void write_route(JsonLines& out, const Diagram& diagram, const Route& route) {
   out.texts("actions", route.actions).text("to_app", diagram.nodes[route.to].ref.name);
   out.text("queue", route.queue).text("routing_key", route.routing_key).text("vhost", route.vhost);
   out.optional_text("exchange", route.exchange);
-  write_change(out, route.change);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/output_arguments.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/reports/check_report.hpp"
 #include "rabbitmq_graph/sources/rules_file.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/reports/diff_report.hpp"
 #include "rabbitmq_graph/sources/load.hpp"

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 namespace rabbitmq_graph {

@@ -1,6 +1,6 @@
 #include "rabbitmq_graph/analysis/headers.hpp"
+#include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/reports/route_report.hpp"
 #include "rabbitmq_graph/views/route_view.hpp"
 

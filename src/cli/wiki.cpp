@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
-#include "rabbitmq_graph/cli/command_line.hpp"
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "rabbitmq_graph/cli/loading.hpp"
+#include "rabbitmq_graph/cli/option_parser.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
 #include "rabbitmq_graph/model/text.hpp"

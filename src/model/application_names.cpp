@@ -68,6 +68,13 @@ constexpr std::array<std::string_view, 8> naming_properties{"application",  "pro
                                                             "ProcessName",  "InputQueue",   "client_id",
                                                             "container_id", "container-id"};
 
+/// Drops what tells replicas apart: UUIDs, pod hashes, pids. Empty if that was all.
+std::string without_instance(std::string_view name) {
+  std::string result = instance_rules().apply_all(name);
+  // One suffix may hide another, as a UUID after a pod's name does.
+  return result.empty() || result == name ? result : instance_rules().apply_all(result);
+}
+
 std::optional<std::string> read_name(const NameRules& rules, std::string_view raw) {
   if (raw.empty()) return std::nullopt;
   const auto rewritten = rules.apply_first(raw);
@@ -104,12 +111,6 @@ bool applies(const ApplicationRule& rule, const Client& client) {
 }
 
 }  // namespace
-
-std::string without_instance(std::string_view name) {
-  std::string result = instance_rules().apply_all(name);
-  // One suffix may hide another, as a UUID after a pod's name does.
-  return result.empty() || result == name ? result : instance_rules().apply_all(result);
-}
 
 std::string stable_account(std::string_view account) {
   static const NameRules rules{{R"((?<=.)[-_]<UUID>$)", ""}};

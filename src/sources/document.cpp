@@ -42,7 +42,8 @@ Document read_document(const std::string& path) {
   }
   if (document.text.starts_with("\xEF\xBB\xBF")) document.text.erase(0, 3);
   const std::string_view text = trim(document.text);
-  if (text.starts_with("\x1F\x8B")) throw Error("{} is compressed; unpack it, as with gunzip", document.name);
+  if (text.starts_with("\x1F\x8B") || text.starts_with("PK\x03\x04"))
+    throw Error("{} is compressed; unpack it, as with gunzip or unzip", document.name);
   if (text.starts_with("```"))
     throw Error("{}:1: a Markdown fence was copied along; remove it", document.name);
 

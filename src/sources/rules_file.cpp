@@ -49,7 +49,7 @@ std::string read_template(const YamlDocument& yaml, const YAML::Node& entry, con
 
 std::optional<Kind> read_kind(const YamlDocument& yaml, const YAML::Node& entry) {
   const std::vector<std::string> kinds{"exchange", "queue", "topic", "account"};
-  const std::string kind = yaml.required_text(entry, "for");
+  const std::string kind = lower_case(yaml.required_text(entry, "for"));
   if (!contains(kinds, kind)) {
     yaml.fail(entry["for"], R"("for" is exchange, queue, topic or account)" + did_you_mean(kind, kinds));
   }
@@ -62,7 +62,7 @@ HouseRule read_rule(const YamlDocument& yaml, const YAML::Node& entry) {
   HouseRule rule{yaml.required_text(entry, "id"),
                  std::string(trim(yaml.optional_text(entry, "description")))};
   if (entry["severity"]) {
-    const auto severity = parse_enum<Severity>(yaml.required_text(entry, "severity"));
+    const auto severity = parse_enum<Severity>(lower_case(yaml.required_text(entry, "severity")));
     if (!severity) yaml.fail(entry["severity"], R"("severity" is error or warning)");
     rule.severity = *severity;
   }

@@ -97,6 +97,7 @@ def test_stdin_and_merging(tmp_path):
         ('[{"name": "q"}]', '"queue_name" is missing'),
         ("just some words", "is not a snapshot"),
         (" \n", "is empty"),
+        ("PK\x03\x04", "is compressed"),
         ("nodes:\n  - {name: a, kind:\u00a0system}", "no-break space at"),
         ("nodes:\n\u00a0\u00a0- {name: a}", "no-break space at"),
     ],

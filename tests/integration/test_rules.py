@@ -28,6 +28,11 @@ def test_the_examples_follow_their_rules(example):
     assert found(f"--read-topology={folder / 'topology.json'}", f"--rules={folder / 'rules.yaml'}") == []
 
 
+def test_a_rules_words_may_have_capitals(tmp_path):
+    rule = rules(tmp_path, "rules: [{id: short, for: Exchange, severity: Warning, named: ^.$}]")
+    assert ("short", "grades") in found(source(tmp_path, exchange("grades")), rule)
+
+
 def test_names_and_permissions(tmp_path):
     read = source(
         tmp_path,

@@ -13,8 +13,4 @@ std::vector<Command> all_commands();
 /// Parses the arguments after the program's name and runs their command. Returns the exit status.
 int run_command_line(const std::vector<std::string>& arguments);
 
-/// Parses one line of options, with shell-like quotes, as a wiki marker holds them. Throws Error for any
-/// other.
-void parse_options(const std::vector<Option>& options, const std::string& line);
-
 }  // namespace rabbitmq_graph

@@ -36,9 +36,6 @@ Application name_application(const Client& client, const ApplicationRules& rules
 std::optional<std::string> application_in_tag(std::string_view consumer_tag);
 std::optional<std::string> application_in_connection_name(std::string_view connection_name);
 
-/// Drops what tells replicas apart: UUIDs, pod hashes, pids. Empty if that was all.
-std::string without_instance(std::string_view name);
-
 /// An account's name, without the UUID that a secrets manager gives each lease.
 std::string stable_account(std::string_view account);
 

@@ -67,7 +67,6 @@ struct Route {
   std::string vhost;
   std::string label;
   bool dangling = false;
-  Change change = Change::none;
 };
 
 /// What a view shows, complete and in a fixed order. Formats and layouts see nothing else.
