@@ -5,16 +5,15 @@
 #include <unistd.h>
 
 #include <array>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <thread>
 
-/// Answers every HTTP request on a loopback port with one body, for as long as it lives.
+/// Answers every HTTP request on a loopback port with the body that it was last given.
 class EchoServer {
  public:
-  explicit EchoServer(const std::string& body)
-      : reply_("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: " + std::to_string(body.size()) +
-               "\r\n\r\n" + body) {
+  EchoServer() {
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
@@ -34,18 +33,27 @@ class EchoServer {
     ::close(socket_);
   }
 
-  const std::string& url() const { return url_; }
+  /// Returns its URL.
+  const std::string& answering(const std::string& body) {
+    const std::lock_guard lock(mutex_);
+    reply_ = "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: " + std::to_string(body.size()) +
+             "\r\n\r\n" + body;
+    return url_;
+  }
 
  private:
-  void serve() const {
+  void serve() {
     std::array<char, 8192> request{};
     for (int client = 0; (client = ::accept(socket_, nullptr, nullptr)) >= 0; ::close(client)) {
-      if (::recv(client, request.data(), request.size(), 0) > 0)
-        ::send(client, reply_.data(), reply_.size(), MSG_NOSIGNAL);
+      if (::recv(client, request.data(), request.size(), 0) <= 0) continue;
+      const std::lock_guard lock(mutex_);
+
+      ::send(client, reply_.data(), reply_.size(), MSG_NOSIGNAL);
     }
   }
 
   int socket_ = ::socket(AF_INET, SOCK_STREAM, 0);
+  std::mutex mutex_;
   std::string reply_;
   std::string url_;
   std::thread thread_;

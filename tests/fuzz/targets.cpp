@@ -39,6 +39,12 @@ const Topology& shop() {
   return topology;
 }
 
+/// One for all inputs: a port for each would use them up.
+EchoServer& server() {
+  static EchoServer echo;
+  return echo;
+}
+
 void require(bool holds, const char* what) {
   if (!holds) throw std::logic_error(what);
 }
@@ -97,13 +103,11 @@ void fuzz_bus_layout(const std::string& input) {
 }
 
 void fuzz_management_api(const std::string& input) {
-  const EchoServer server(input);
-  use(load_topology({.url = server.url(), .stats = true, .no_wait = true}));
+  use(load_topology({.url = server().answering(input), .stats = true, .no_wait = true}));
 }
 
 void fuzz_jolokia(const std::string& input) {
-  const EchoServer server(input);
-  use(load_topology({.activemq_url = server.url(), .stats = true}));
+  use(load_topology({.activemq_url = server().answering(input), .stats = true}));
 }
 
 void fuzz_rules(const std::string& input) {
