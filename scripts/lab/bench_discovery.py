@@ -15,6 +15,7 @@ from lab.timing import BINARY, median_seconds, seconds_and_peak_mib
 CURL = ["curl", "--silent", "--fail", "--noproxy", "*", "--compressed"]
 CONNECTIONS = 20
 ROUNDS = 21
+QUEUES_IN_ONE_IMPORT = 5_000  # The API takes no more than 10 MB.
 QUEUE_COLUMNS = "vhost,name,type,durable,auto_delete,exclusive,arguments,policy,state,node"
 LARGE_LISTS = (
     "bindings?",
@@ -58,7 +59,8 @@ def main(sizes: Sequence[int], peers: Sequence[str]) -> None:
         api = f"{broker.url}/api"
         others = [shlex.split(peer.replace("{url}", broker.url)) for peer in peers]
         for start, end in zip([0, *sizes], sizes):
-            grow(broker, channels, start, end)
+            for first in range(start, end, QUEUES_IN_ONE_IMPORT):
+                grow(broker, channels, first, min(end, first + QUEUES_IN_ONE_IMPORT))
             lists = [*CURL, "--parallel", "--parallel-immediate", *(f"{api}/{each}sort=" for each in LARGE_LISTS)]
             report(source, end, [[*CURL, f"{api}/bindings"], lists, [BINARY, f"--url={broker.url}"]], others)
 
