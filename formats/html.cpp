@@ -197,6 +197,8 @@ void append_view(std::string& page, const Diagram& diagram, const std::string& l
   const Scene scene = lay_out(diagram, layout);
   page += fmt::format(R"(<script type="application/json" id="{}" data-view>)", name_of(diagram.view));
   const std::size_t start = page.size();
+  constexpr std::size_t usual_item_bytes = 250;
+  page.reserve(start + usual_item_bytes * (diagram.nodes.size() + diagram.edges.size() + scene.boxes.size()));
   JsonLines out(std::move(page));
   out.text("view", name_of(diagram.view)).raw("rect", rect_of({{}, scene.width, scene.height}));
   write_nodes(out, diagram);

@@ -22,9 +22,11 @@ EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-
 def other_sources(topology: Topology) -> dict[str, str]:
     """The text of each other kind of file, with about as many objects as the topology has queues."""
     names = [row["name"] for row in topology.queues]
+    tags = {name: f"app{number // 2}" for number, name in enumerate(names)}
     gem = [
-        {"queue_name": row["destination"], "routing_key": row["routing_key"], "consumer_tag": f"app{number // 5}"}
-        for number, row in enumerate(topology.bindings)
+        {"queue_name": queue, "routing_key": row["routing_key"], "consumer_tag": tags[queue]}
+        for row in topology.bindings
+        if (queue := row["destination"]) in tags
     ]
     composites = "".join(
         f'<compositeQueue name="in.{n}"><forwardTo><queue physicalName="out.{n}"/></forwardTo></compositeQueue>\n'

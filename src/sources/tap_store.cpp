@@ -1,9 +1,12 @@
 #include "rabbitmq_graph/sources/tap_store.hpp"
 
 #include <map>
+#include <memory_resource>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
+
+#include <fmt/compile.h>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/pattern.hpp"
@@ -34,21 +37,22 @@ class KeyFolder {
  public:
   void add(const Item& item, const std::string& key) {
     static const Pattern id(R"((?<![^.])[^.\d]*+\d[^.]*+)");
-    std::set<std::string>& keys = shapes_[{item, id.replace(key, "*")}];
+    std::set<std::string>& keys = shapes_[item][id.replace(key, "*")];
     if (keys.size() <= max_keys_of_one_shape) keys.insert(key);
   }
 
   template <typename Visit>
   void for_each(Visit visit) const {
-    for (const auto& [shape, keys] : shapes_) {
-      for (const std::string& key : keys.size() > max_keys_of_one_shape ? std::set{shape.second} : keys) {
-        visit(shape.first, key);
+    for (const auto& [item, shapes] : shapes_) {
+      for (const auto& [shape, keys] : shapes) {
+        for (const std::string& key : keys.size() > max_keys_of_one_shape ? std::set{shape} : keys)
+          visit(item, key);
       }
     }
   }
 
  private:
-  std::map<std::pair<Item, std::string>, std::set<std::string>> shapes_;
+  std::map<Item, std::map<std::string, std::set<std::string>>> shapes_;
 };
 
 class StoreReader {
@@ -65,9 +69,11 @@ class StoreReader {
     Database::Statement row =
         database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
     Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
-    // SQLite's DISTINCT would keep these in a tree on disk, which takes ten times as long.
-    std::unordered_set<std::string> remembered;
-
+    // SQLite's DISTINCT would keep these in a tree on disk, which takes several times as long. Side by side
+    // in memory, they are found with few cache misses.
+    std::pmr::unsynchronized_pool_resource memory;
+    std::pmr::unordered_set<std::pmr::string> remembered(&memory);
+    std::pmr::string message;
     while (row.step()) {
       const auto sender = sender_of_publisher_.find(row.integer(0));
       if (sender == sender_of_publisher_.end()) continue;
@@ -75,10 +81,11 @@ class StoreReader {
       const std::string key = row.text(2);
       // Beside a broker, it matters only whether they reached any.
       const std::string queues = is_alone() || row.text(3) == "[]" ? row.text(3) : "";
-      std::string message = fmt::format("{} {} {} {}{}{}", fmt::ptr(sender->second), exchange.size(),
-                                        key.size(), exchange, key, queues);
+      message.clear();
+      fmt::format_to(std::back_inserter(message), FMT_COMPILE("{} {} {} {}{}{}"), fmt::ptr(sender->second),
+                     exchange.size(), key.size(), exchange, key, queues);
       if (remembered.size() == most_remembered) remembered.clear();
-      if (remembered.insert(std::move(message)).second) add(*sender->second, exchange, key, queues, reached);
+      if (remembered.insert(message).second) add(*sender->second, exchange, key, queues, reached);
     }
     append();
   }

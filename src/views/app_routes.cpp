@@ -47,17 +47,20 @@ class SenderSearch {
  private:
   /// Rings of exchanges can keep narrowing a pattern.
   static constexpr std::size_t most_visits = 16;
-  static constexpr std::size_t most_without_index = 32;
+  /// So many are quicker to try than to index or to remember.
+  static constexpr std::size_t few_connections = 32;
 
   /// Many queues are bound alike, and one search may pass a great many exchanges.
   const std::vector<Sender>& senders_along(const Connection& last) {
-    if (last.binding == nullptr || graph_.incoming(last.from).empty()) return search(last);
-    const auto [entry, is_new] = known_[last.from].try_emplace(keys_of(graph_, last));
-    if (is_new) entry->second = search(last);
-    return entry->second;
+    if (last.binding == nullptr) return search(last);
+    std::pair start{last.from, keys_of(graph_, last)};
+    if (const auto found = known_.find(start); found != known_.end()) return found->second;
+    search(last);
+    return tried_ > few_connections ? known_[std::move(start)] = senders_ : senders_;
   }
 
   const std::vector<Sender>& search(const Connection& last) {
+    tried_ = 0;
     senders_.clear();
     visited_.clear();
     exchange_ = last.binding == nullptr ? "" : last.binding->source;
@@ -79,7 +82,8 @@ class SenderSearch {
   /// The connections into a vertex that may carry those keys, in their order.
   std::vector<std::size_t> ways_into(std::size_t vertex, const Key& keys) {
     const auto incoming = graph_.incoming(vertex);
-    if (incoming.size() <= most_without_index) return {incoming.begin(), incoming.end()};
+    tried_ += incoming.size();
+    if (incoming.size() <= few_connections) return {incoming.begin(), incoming.end()};
     const auto [index, is_new] = indexes_.try_emplace(vertex);
     for (std::size_t i = 0; is_new && i < incoming.size(); ++i) {
       const Connection& connection = graph_.connections()[incoming[i]];
@@ -128,9 +132,10 @@ class SenderSearch {
 
   const Graph& graph_;
   std::unordered_map<std::size_t, KeyIndex> indexes_;
-  std::unordered_map<std::size_t, std::map<Key, std::vector<Sender>>> known_;
+  std::map<std::pair<std::size_t, Key>, std::vector<Sender>> known_;
 
   // The state of one search.
+  std::size_t tried_ = 0;
   std::vector<Sender> senders_;
   std::string exchange_;
   std::map<std::size_t, std::set<Key>> visited_;
