@@ -34,12 +34,25 @@ class NotesReader {
   void read() {
     std::vector<Component> declared;
     for (const auto& entry : notes_.list(notes_.root(), "nodes")) declared.push_back(read_node(entry));
+    forget_undeclared_namesakes();
     // They go first, so that fresh notes replace the ones that a snapshot kept.
     topology_.components.insert(topology_.components.begin(), declared.begin(), declared.end());
     for (const auto& entry : notes_.list(notes_.root(), "flows")) read_flow(entry);
   }
 
  private:
+  /// Declaring an object with its vhost settles which of its namesakes is meant.
+  void forget_undeclared_namesakes() {
+    for (auto& named : known_) {
+      std::set<Kind> settled;
+      for (const Ref& ref : named.second) {
+        if (declared_.contains(ref)) settled.insert(ref.kind);
+      }
+      std::erase_if(named.second,
+                    [&](const Ref& ref) { return settled.contains(ref.kind) && !declared_.contains(ref); });
+    }
+  }
+
   Component read_node(const YAML::Node& entry) {
     notes_.allow_keys(entry, {"name", "kind", "vhost", "label", "description", "format"});
     const std::string kind = lower_case(notes_.required_text(entry, "kind"));
@@ -127,13 +140,6 @@ class NotesReader {
     if (named == known_.end()) return found;
     std::ranges::copy_if(named->second, std::back_inserter(found),
                          [&](const Ref& ref) { return !kind || ref.kind == *kind; });
-    // Declaring an object with its vhost settles which of its namesakes is meant.
-    const auto has_declared_twin = [&](const Ref& ref) {
-      return !declared_.contains(ref) && std::ranges::any_of(named->second, [&](const Ref& twin) {
-        return twin.kind == ref.kind && declared_.contains(twin);
-      });
-    };
-    std::erase_if(found, has_declared_twin);
     return found;
   }
 
