@@ -1,12 +1,9 @@
 #include "rabbitmq_graph/sources/tap_store.hpp"
 
 #include <map>
-#include <memory_resource>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
-
-#include <fmt/compile.h>
+#include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/pattern.hpp"
@@ -20,8 +17,38 @@ namespace {
 /// More keys than this that differ only in their ids are drawn as one.
 constexpr std::size_t max_keys_of_one_shape = 10;
 
-/// Remembering this many kinds of message spares most of the work on a large store, in bounded memory.
-constexpr std::size_t most_remembered = 1'000'000;
+/// Messages are gathered by sender and exchange, so many bytes at a time, and each kind is then taken once.
+/// SQLite's DISTINCT would keep a tree on disk, which takes several times as long.
+constexpr std::size_t most_bytes_gathered = 32U << 20U;
+
+/// Keys, each with the queues that it reached, back to back.
+class Gathered {
+ public:
+  /// Returns the bytes that it took.
+  std::size_t add(const std::string& key, const std::string& queues) {
+    text_.append(key).append(queues);
+    sizes_.emplace_back(key.size(), key.size() + queues.size());
+    return sizes_.back().second + sizeof sizes_.back();
+  }
+
+  template <typename Visit>
+  void for_each_distinct(Visit visit) const {
+    std::set<std::pair<std::string_view, std::string_view>> seen;
+    std::string_view rest = text_;
+    for (const auto& [key_size, size] : sizes_) {
+      const auto [message, is_new] =
+          seen.emplace(rest.substr(0, key_size), rest.substr(key_size, size - key_size));
+      if (is_new) visit(std::string(message->first), std::string(message->second));
+      rest.remove_prefix(size);
+    }
+  }
+
+ private:
+  std::string text_;
+  std::vector<std::pair<std::size_t, std::size_t>> sizes_;
+};
+
+using ByExchange = std::unordered_map<std::string, Gathered>;
 
 /// An application in one vhost, however many connections it had.
 struct StoredSender {
@@ -68,36 +95,40 @@ class StoreReader {
     read_senders(database);
     Database::Statement row =
         database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
-    Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
-    // SQLite's DISTINCT would keep these in a tree on disk, which takes several times as long. Side by side
-    // in memory, they are found with few cache misses.
-    std::pmr::unsynchronized_pool_resource memory;
-    std::pmr::unordered_set<std::pmr::string> remembered(&memory);
-    std::pmr::string message;
+    std::size_t bytes = 0;
     while (row.step()) {
-      const auto sender = sender_of_publisher_.find(row.integer(0));
-      if (sender == sender_of_publisher_.end()) continue;
-      const std::string exchange = row.text(1);
-      const std::string key = row.text(2);
+      const auto sent = sent_by_publisher_.find(row.integer(0));
+      if (sent == sent_by_publisher_.end()) continue;
       // Beside a broker, it matters only whether they reached any.
       const std::string queues = is_alone() || row.text(3) == "[]" ? row.text(3) : "";
-      message.clear();
-      fmt::format_to(std::back_inserter(message), FMT_COMPILE("{} {} {} {}{}{}"), fmt::ptr(sender->second),
-                     exchange.size(), key.size(), exchange, key, queues);
-      if (remembered.size() == most_remembered) remembered.clear();
-      if (remembered.insert(message).second) add(*sender->second, exchange, key, queues, reached);
+      bytes += (*sent->second)[row.text(1)].add(row.text(2), queues);
+      if (bytes < most_bytes_gathered) continue;
+      add_gathered(database);
+      bytes = 0;
     }
+    add_gathered(database);
     append();
   }
 
  private:
+  void add_gathered(const Database& database) {
+    Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
+    for (auto& sent : sent_) {
+      for (const auto& gathered : std::exchange(sent.second, {})) {
+        gathered.second.for_each_distinct([&](const std::string& key, const std::string& queues) {
+          add(sent.first, gathered.first, key, queues, reached);
+        });
+      }
+    }
+  }
+
   void read_senders(const Database& database) {
     Database::Statement row = database.prepare(R"(
       SELECT broker, vhost, application, named_by, connection_name, account, publishers.id
       FROM publishers JOIN runs ON runs.id = publishers.run)");
     while (row.step()) {
       const StoredSender sender{row.text(0) == name_of(Origin::activemq), row.text(1), application_in(row)};
-      sender_of_publisher_[row.integer(6)] = &*senders_.insert(sender).first;
+      sent_by_publisher_[row.integer(6)] = &sent_[sender];
     }
   }
 
@@ -186,8 +217,8 @@ class StoreReader {
   Topology& topology_;
   const ApplicationRules& rules_;
   std::map<Ref, std::vector<std::string>> owned_;
-  std::set<StoredSender> senders_;
-  std::unordered_map<std::int64_t, const StoredSender*> sender_of_publisher_;
+  std::map<StoredSender, ByExchange> sent_;
+  std::unordered_map<std::int64_t, ByExchange*> sent_by_publisher_;
   std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
   KeyFolder<Publisher> keyed_;

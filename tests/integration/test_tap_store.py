@@ -48,6 +48,17 @@ def test_with_a_broker_only_the_publishers_are_added(tmp_path):
     assert node(drawn, "audit")["missing"]
 
 
+def test_a_store_too_large_to_gather_at_once_loses_no_key(tmp_path):
+    store = changed_copy(
+        tmp_path,
+        """WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 149999)
+        INSERT INTO messages (time, publisher, exchange, routing_key, queues, size)
+        SELECT 0, 1, 'big', char(97 + n / 50000) || printf('%.250c', '.'), '[]', 0 FROM numbers""",
+    )
+    keys = [key for _, exchange, key in edges(flow(f"--read-topology={store}"), "publishes") if exchange == "big"]
+    assert keys == [letter + "." * 250 for letter in "abc"]
+
+
 def test_the_notes_rename_publishers(tmp_path):
     notes = tmp_path / "notes.yaml"
     notes.write_text("applications:\n  - {name: checkout, match: {connection_name: ^till}}\n")
