@@ -140,7 +140,7 @@ bool same_file(const std::string& a, const std::string& b) {
   const auto resolved = [&](const std::string& path) {
     return fs::weakly_canonical(fs::absolute(path, problem), problem);
   };
-  return !fs::is_other(a, problem) && !resolved(a).empty() && resolved(a) == resolved(b);
+  return !a.empty() && !fs::is_other(a, problem) && !resolved(a).empty() && resolved(a) == resolved(b);
 }
 
 }  // namespace rabbitmq_graph

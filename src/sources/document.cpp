@@ -46,7 +46,6 @@ Document read_document(const std::string& path) {
     throw Error("{} is compressed; unpack it, as with gunzip or unzip", document.name);
   if (text.starts_with("```"))
     throw Error("{}:1: a Markdown fence was copied along; remove it", document.name);
-
   return document;
 }
 
