@@ -140,7 +140,9 @@ bool same_file(const std::string& a, const std::string& b) {
   const auto resolved = [&](const std::string& path) {
     return fs::weakly_canonical(fs::absolute(path, problem), problem);
   };
-  return !a.empty() && !fs::is_other(a, problem) && !resolved(a).empty() && resolved(a) == resolved(b);
+  if (a.empty() || fs::is_other(a, problem)) return false;
+  const fs::path first = resolved(a);
+  return !first.empty() && first == resolved(b);
 }
 
 }  // namespace rabbitmq_graph

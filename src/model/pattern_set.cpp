@@ -41,14 +41,12 @@ void PatternSet::add(Pattern pattern) {
   patterns_.push_back(std::move(pattern));
 }
 
-std::vector<std::size_t> PatternSet::matching(std::string_view text) const {
+std::vector<std::size_t> PatternSet::candidates(std::string_view text) const {
   Numbers found;
   for (const auto& [span, by_text] : by_fixed_text_) {
     if (span.first + span.second > text.size()) continue;
-    const auto candidates = by_text.find(std::string(text.substr(span.first, span.second)));
-    if (candidates == by_text.end()) continue;
-    std::ranges::copy_if(candidates->second, std::back_inserter(found),
-                         [&](std::size_t number) { return patterns_[number].matches(text); });
+    const auto alike = by_text.find(std::string(text.substr(span.first, span.second)));
+    if (alike != by_text.end()) found.insert(found.end(), alike->second.begin(), alike->second.end());
   }
   std::ranges::sort(found);
   return found;

@@ -1,5 +1,7 @@
 #include "rabbitmq_graph/model/settings.hpp"
 
+#include <algorithm>
+
 #include "rabbitmq_graph/error.hpp"
 
 namespace rabbitmq_graph {
@@ -50,12 +52,15 @@ std::string type_in_words(const Exchange& exchange) {
 }
 
 PolicyMatcher::PolicyMatcher(const Topology& topology) {
-  for (const auto& policy : topology.policies) {
-    try {
-      by_vhost_[policy.vhost].patterns.add(Pattern(policy.pattern));
-      by_vhost_[policy.vhost].policies.push_back(&policy);
-    } catch (const Error& error) {
-      throw Error("policy \"{}\": {}", policy.name, error.what());
+  for (const auto& policy : topology.policies) by_vhost_[policy.vhost].policies.push_back(&policy);
+  for (auto& [vhost, entries] : by_vhost_) {
+    std::ranges::stable_sort(entries.policies, std::greater(), &Policy::priority);
+    for (const Policy* policy : entries.policies) {
+      try {
+        entries.patterns.add(Pattern(policy->pattern));
+      } catch (const Error& error) {
+        throw Error("policy \"{}\": {}", policy->name, error.what());
+      }
     }
   }
 }
@@ -75,13 +80,13 @@ std::vector<const Policy*> PolicyMatcher::best(std::string_view vhost, std::stri
   std::vector<const Policy*> winners;
   const auto entries = by_vhost_.find(vhost);
   if (entries == by_vhost_.end()) return winners;
-  for (const std::size_t number : entries->second.patterns.matching(name)) {
-    const Policy* policy = entries->second.policies[number];
-    if (policy->apply_to != "all" && policy->apply_to != family && policy->apply_to != subtype) continue;
-    if (!winners.empty() && policy->priority < winners.front()->priority) continue;
-
-    if (!winners.empty() && policy->priority > winners.front()->priority) winners.clear();
-    winners.push_back(policy);
+  const auto& [policies, patterns] = entries->second;
+  for (const std::size_t number : patterns.candidates(name)) {
+    const Policy* policy = policies[number];
+    if (!winners.empty() && policy->priority < winners.front()->priority) break;
+    const bool applies =
+        policy->apply_to == "all" || policy->apply_to == family || policy->apply_to == subtype;
+    if (applies && patterns[number].matches(name)) winners.push_back(policy);
   }
   return winners;
 }

@@ -141,11 +141,12 @@ std::vector<std::string> PluginLinks::upstreams_of(const Topology& topology, con
     for (const auto& entry : found->second) names.push_back(entry.first);
     return names;
   }
-  const Pattern wanted(set.empty() ? pattern : "");
+  std::optional<Pattern> wanted;
   for (auto each = upstreams_.lower_bound({vhost, ""});
        each != upstreams_.end() && each->first.first == vhost; ++each) {
     const std::string& name = each->first.second;
-    if ((set == "all" || set.empty()) && wanted.matches(name)) names.push_back(name);
+    if (set.empty() && !wanted) wanted.emplace(pattern);
+    if (wanted ? wanted->matches(name) : set == "all") names.push_back(name);
   }
   // The policy shows that there is federation even to an account that may not see where from.
   if (names.empty() && !topology.knows(Aspect::links, vhost)) names.push_back("set " + set + pattern);

@@ -239,7 +239,9 @@ void require_tap_store(const Database& database) {
 }
 
 void add_tap_store(Topology& topology, const std::string& path, const ApplicationRules& rules) {
-  const Database database(path, Database::Access::read);
+  Database database(path, Database::Access::read);
+  // A running tap may add a publisher between two queries.
+  database.execute("BEGIN");
   require_tap_store(database);
   StoreReader(topology, rules).read(database);
 }

@@ -91,7 +91,7 @@ std::string likely_cause(const Document& document) {
   return "";
 }
 
-std::vector<YAML::Node> parse(const Document& document) {
+std::vector<YAML::Node> parse(const Document& document, std::string_view hint) {
   if (document.text.size() > max_yaml_mib << 20U) {
     throw Error("{} is not JSON or XML, and is larger than the limit of {} MiB for YAML", document.name,
                 max_yaml_mib);
@@ -110,7 +110,7 @@ std::vector<YAML::Node> parse(const Document& document) {
                                   ? fmt::format("nested deeper than the limit of {} levels", max_nesting)
                                   : problem.msg.substr(0, problem.msg.find(": "));
     throw Error("{}:{}:{}: not valid YAML: {}{}", document.name, line + 1, problem.mark.column + 1,
-                tabbed ? "indent with spaces, not tabs" : cause, likely_cause(document));
+                tabbed ? "indent with spaces, not tabs" : cause, hint);
   }
 }
 
@@ -118,7 +118,7 @@ std::vector<YAML::Node> parse(const Document& document) {
 
 YamlDocument::YamlDocument(const Document& document)
     : name_(document.name), likely_cause_(likely_cause(document)) {
-  for (const auto& part : parse(document)) {
+  for (const auto& part : parse(document, likely_cause_)) {
     if (part.IsNull()) continue;
     if (!root_.IsNull()) fail(part, "a second YAML document starts here; keep one to a file");
     root_.reset(part);

@@ -142,7 +142,7 @@ void fuzz_pattern(const std::string& input) {
   const bool matches = pattern.matches(lines.back());
   PatternSet set;
   set.add(pattern);
-  require(set.matching(lines.back()).empty() != matches, "a set misses a pattern");
+  require(!matches || !set.candidates(lines.back()).empty(), "a set misses a pattern");
 }
 
 void fuzz_names(const std::string& input) {

@@ -7,7 +7,8 @@ import subprocess
 import time
 
 import pytest
-from product import BINARY, EXAMPLES, SANITIZED, environment, error, run
+from declared import bind, exchange, policy, queue, source
+from product import BINARY, EXAMPLES, SANITIZED, environment, error, flow, run
 
 from lab.shapes import generate
 
@@ -64,6 +65,25 @@ def test_runaway_patterns_and_aliases_in_filters_and_rules(tmp_path):
     assert "runs away" in error(f"--read-topology={tmp_path}/d.json", f"--include={RUNAWAY}", **capped())
     (tmp_path / "rules.yaml").write_text(alias_bomb("rules"))
     assert "aliases expand" in error("check", SHOP, f"--rules={tmp_path}/rules.yaml", **capped())
+
+
+def test_a_pattern_that_cannot_matter_is_not_run(tmp_path):
+    parts = [
+        queue("a" * 200),
+        policy("for-exchanges", RUNAWAY, {}, priority=9, **{"apply-to": "exchanges"}),
+        policy("low", RUNAWAY, {}),
+        policy("winner", "^a", {"federation-upstream-pattern": "("}, priority=1),
+    ]
+    assert [row["policy"] for row in flow(source(tmp_path, *parts))["nodes"]] == ["winner"]
+
+
+def test_keys_that_multiply_at_each_exchange_are_refused(tmp_path):
+    parts = [queue("end"), bind("x0", "end", "#"), *(exchange(f"x{level}") for level in range(13))]
+    for level in range(12):
+        keys = ["*." * (level + 1) + f"{word}.#" for word in "abcdefgh"]
+        parts += [bind(f"x{level + 1}", f"x{level}", key, to="exchange") for key in keys]
+    assert "more than 500000 ways" in error(source(tmp_path, *parts), "--view=apps", **capped())
+    assert len(flow(source(tmp_path, *parts))["nodes"]) == 14
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ std::string random_text(std::mt19937& random, const std::vector<std::string>& pi
 
 }  // namespace
 
-TEST_CASE("a set finds just the patterns that match one by one") {
+TEST_CASE("the candidates of a set include every pattern that matches") {
   const std::vector<std::string> syntax{"a",    "b",     "a",    "b",    ".",   "\\.", "\\\\",
                                         "?",    "*",     "+",    "{0}",  "|",   "$",   "\\w",
                                         "[ab]", "(a|b)", "(?i)", "(?#)", "\\E", "\\Q", "-"};
@@ -38,6 +38,9 @@ TEST_CASE("a set finds just the patterns that match one by one") {
       if (patterns[i].matches(name)) expected.push_back(i);
     }
     CAPTURE(name);
-    REQUIRE(set.matching(name) == expected);
+    auto found = set.candidates(name);
+    REQUIRE(found.size() < patterns.size());
+    std::erase_if(found, [&](std::size_t number) { return !set[number].matches(name); });
+    REQUIRE(found == expected);
   }
 }

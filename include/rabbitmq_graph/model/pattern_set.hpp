@@ -16,8 +16,10 @@ class PatternSet {
  public:
   void add(Pattern pattern);
 
-  /// The numbers of those that match, counted from 0 as they were added; in rising order.
-  std::vector<std::size_t> matching(std::string_view text) const;
+  /// The numbers of those that may match, counted from 0 as they were added; in rising order.
+  std::vector<std::size_t> candidates(std::string_view text) const;
+
+  const Pattern& operator[](std::size_t number) const { return patterns_[number]; }
 
  private:
   using Numbers = std::vector<std::size_t>;

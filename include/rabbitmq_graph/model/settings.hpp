@@ -42,7 +42,7 @@ class PolicyMatcher {
 
  private:
   struct Policies {
-    std::vector<const Policy*> policies;
+    std::vector<const Policy*> policies;  ///< The highest priority first.
     PatternSet patterns;
   };
   std::vector<const Policy*> best(std::string_view vhost, std::string_view name, std::string_view family,

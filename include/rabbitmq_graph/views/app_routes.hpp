@@ -1,29 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "rabbitmq_graph/analysis/graph.hpp"
-#include "rabbitmq_graph/views/diagram.hpp"
+#include "rabbitmq_graph/views/sender_search.hpp"
 
 namespace rabbitmq_graph {
-
-/// One end of a route in the apps view.
-struct Party {
-  Ref ref;
-  Status status = Status::normal;  ///< Only for a placeholder.
-  std::optional<std::size_t>
-      vertex;  ///< Nothing for a name that only a routing key gives, and for a placeholder.
-};
-
-/// Who sends, and with which keys.
-struct Sender {
-  Party party;
-  std::string keys;      ///< A topic pattern; empty if no key plays a part.
-  std::string exchange;  ///< The one that the queue is bound to.
-};
 
 /// Who sends to one queue or topic and who reads it. Each pair of the two is a route; neither list is empty.
 struct Delivery {
