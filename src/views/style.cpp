@@ -12,6 +12,7 @@ constexpr Colour grey{"gray35", "#595959"};
 constexpr Colour pale_grey{"gray92", "#ebebeb"};
 constexpr Colour white{"white", "#ffffff"};
 constexpr Colour red{"red", "#ff0000"};
+constexpr Colour red_fill{"red", "#ff8a80"};  // DOT has the gem's red. Text reads better on a lighter one.
 constexpr Colour dark_red{"firebrick", "#b22222"};
 constexpr Colour dark_green{"forestgreen", "#228b22"};
 constexpr Colour dark_orange{"darkorange3", "#cd6600"};
@@ -50,7 +51,7 @@ NodeStyle style_of(const Node& node, View view) {
   if (node.temporary || node.status == Status::guessed) style.line = "dashed";
   if (node.status == Status::missing) style = {style.shape, white, dark_red, "dashed"};
   if (node.status == Status::unknown) style = {style.shape, pale_grey, grey, "dashed"};
-  if (node.status == Status::absent) style.fill = red;
+  if (node.status == Status::absent) style.fill = red_fill;
   if (node.status == Status::unnamed) style.fill = view == View::apps ? Colour{"orange", "#ffa500"} : white;
   if (node.context) style = {style.shape, white, grey, style.line};
   if (node.change == Change::removed) style.fill = {"mistyrose", "#ffe4e1"};
