@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "rabbitmq_graph/formats/format.hpp"
+#include "rabbitmq_graph/model/sort_keys.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
@@ -143,15 +144,19 @@ class DotWriter {
 
   void write_subgraph(const char* name, Kind kind) {
     std::vector<std::size_t> members;
+    SortKeys keys;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (diagram_.nodes[i].ref.kind == kind) members.push_back(i);
+      if (diagram_.nodes[i].ref.kind != kind) continue;
+      members.push_back(i);
+      keys.add({names_[i]});
     }
     if (members.empty() && kind == Kind::entity) return;
-    std::ranges::sort(members, [&](std::size_t a, std::size_t b) { return names_[a] < names_[b]; });
+
     const NodeStyle base = style_of(Node{.ref = {kind}}, View::apps);
     out_ += fmt::format("  subgraph {} {{\n    node [shape={} fillcolor={} style=filled]\n", name, base.shape,
                         base.fill.name);
-    for (const std::size_t i : members) write_node(diagram_.nodes[i], names_[i], "    ", base);
+    for (const std::size_t i : keys.order())
+      write_node(diagram_.nodes[members[i]], names_[members[i]], "    ", base);
     out_ += "  }\n";
   }
 

@@ -74,20 +74,24 @@ void write_ends(JsonLines& out, std::size_t from, std::size_t to) {
 
 void write_connections(JsonLines& out, const Diagram& diagram) {
   using Hop = std::tuple<std::size_t, std::size_t, std::string_view, bool>;
-  std::multimap<Hop, std::size_t> hops;
+  // Many small maps, each with the end that is no entity, are quicker than one large one.
+  std::vector<std::multimap<Hop, std::size_t>> hops(diagram.view == View::apps ? diagram.nodes.size() : 0);
+  const auto hops_at = [&](std::size_t from, std::size_t to) -> auto& {
+    return hops[diagram.nodes[from].ref.kind == Kind::entity ? to : from];
+  };
   out.list("edges");
   for (std::size_t index = 0; index < diagram.edges.size(); ++index) {
     const Edge& edge = diagram.edges[index];
     write_ends(out, edge.from, edge.to);
     out.text("kind", name_of(edge.kind)).optional_text("label", edge_caption(edge));
     if (edge.kind == ConnectionKind::route)
-      hops.emplace(Hop{edge.from, edge.to, edge.label, edge.dangling}, index);
+      hops_at(edge.from, edge.to).emplace(Hop{edge.from, edge.to, edge.label, edge.dangling}, index);
   }
   out.list("routes");
   for (const Route& route : diagram.routes) {
     std::vector<std::size_t> edges;
     const auto add_hop = [&](std::size_t from, std::size_t to) {
-      const auto [first, last] = hops.equal_range({from, to, route.label, route.dangling});
+      const auto [first, last] = hops_at(from, to).equal_range({from, to, route.label, route.dangling});
       for (auto hop = first; hop != last; ++hop) edges.push_back(hop->second);
     };
     write_ends(out, route.from, route.to);

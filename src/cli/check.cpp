@@ -1,6 +1,7 @@
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
 #include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "rabbitmq_graph/cli/until_exit.hpp"
 #include "rabbitmq_graph/reports/check_report.hpp"
 #include "rabbitmq_graph/sources/rules_file.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
@@ -26,7 +27,7 @@ int run_check(const CheckArguments& arguments) {
                                ? read_rules(read_document(*arguments.rules_path), builtin_check_ids())
                                : HouseRules{};
   LoadedSource source = load_source(arguments.source);
-  const Graph graph(source.topology);
+  const Graph& graph = until_exit<Graph>(source.topology);
   require_focus(arguments.filter, {&graph});
   const CheckResult result = check_topology(graph, rules, select_for_report(graph, arguments.filter));
   output.write(format == "json" ? check_json(result)

@@ -3,6 +3,7 @@
 #include "rabbitmq_graph/cli/filter_arguments.hpp"
 #include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
+#include "rabbitmq_graph/cli/until_exit.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 namespace rabbitmq_graph {
@@ -24,7 +25,8 @@ int draw(const DrawArguments& arguments) {
   }
   progress("Drawing");
   output.view = view_for(loaded.topology, output);
-  output.write(render_topology(loaded.topology, {arguments.filter}, format, output));
+  const Graph& graph = until_exit<Graph>(loaded.topology);
+  output.write(until_exit<TopologyView>(graph, std::vector{arguments.filter}, output).render(format));
   loaded.commit();
   if (!arguments.output.view && !output.gem_option) {
     notice(output.view == View::apps

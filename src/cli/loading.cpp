@@ -1,5 +1,6 @@
 #include "rabbitmq_graph/cli/loading.hpp"
 
+#include "rabbitmq_graph/cli/until_exit.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 #include "rabbitmq_graph/model/text.hpp"
@@ -15,7 +16,7 @@ void LoadedSource::commit() {
 
 LoadedSource load_source(const SourceArguments& arguments) {
   if (arguments.save_topology == "-") throw Error("--save-topology needs a file: stdout is for the result");
-  LoadedSource loaded{load_topology(arguments.source)};
+  LoadedSource loaded{until_exit<Topology>(load_topology(arguments.source))};
   if (!arguments.save_topology.empty()) {
     require_whole_cluster(loaded.topology, arguments.save_topology);
     loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology));

@@ -21,21 +21,26 @@ View view_for(const Topology& topology, const OutputArguments& output) {
   return output.gem_option ? View::apps : choose_view(topology);
 }
 
-std::string render_topology(const Topology& topology, const std::vector<Filter>& filters,
-                            const std::string& format, const OutputArguments& output) {
-  const Graph graph(topology);
-  const View view = view_for(topology, output);
-  const auto draw = [&](View which) {
-    return which == View::apps ? apps_view(graph, output.apps, filters) : flow_view(graph, filters);
-  };
-  const Diagram diagram = draw(view);
+TopologyView::TopologyView(const Graph& graph, std::vector<Filter> filters, const OutputArguments& output)
+    : graph_(graph),
+      filters_(std::move(filters)),
+      output_(output),
+      diagram_(draw(view_for(graph.topology(), output))) {
   // A focus that names nothing keeps nothing.
-  for (std::size_t i = 0; diagram.nodes.empty() && i < filters.size(); ++i) {
-    view == View::apps ? require_apps_focus(filters[i], graph) : require_focus(filters[i], {&graph});
+  if (!diagram_.nodes.empty()) return;
+  for (const Filter& filter : filters_) {
+    diagram_.view == View::apps ? require_apps_focus(filter, graph) : require_focus(filter, {&graph});
   }
-  FormatInput input = input_for(diagram, output);
-  input.other_view = [&] { return draw(view == View::apps ? View::flow : View::apps); };
+}
+
+std::string TopologyView::render(const std::string& format) const {
+  FormatInput input = input_for(diagram_, output_);
+  input.other_view = [this] { return draw(diagram_.view == View::apps ? View::flow : View::apps); };
   return find_format(format)->render(input);
+}
+
+Diagram TopologyView::draw(View view) const {
+  return view == View::apps ? apps_view(graph_, output_.apps, filters_) : flow_view(graph_, filters_);
 }
 
 }  // namespace rabbitmq_graph

@@ -1,6 +1,7 @@
 #include "rabbitmq_graph/analysis/headers.hpp"
 #include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
+#include "rabbitmq_graph/cli/until_exit.hpp"
 #include "rabbitmq_graph/reports/route_report.hpp"
 #include "rabbitmq_graph/views/route_view.hpp"
 
@@ -19,7 +20,7 @@ int run_route(const RouteArguments& arguments) {
   const std::string format = output.choose_format(arguments.formats);
   output.keep_off(arguments.source.files());
   LoadedSource source = load_source(arguments.source);
-  const Graph graph(source.topology);
+  const Graph& graph = until_exit<Graph>(source.topology);
   const Journey journey = trace_route(graph, arguments.message);
   output.write(format == "text" ? route_text(graph, journey, {output.takes_colour()})
                                 : render_diagram(route_view(graph, journey), format, output));

@@ -5,6 +5,7 @@
 #include "rabbitmq_graph/cli/loading.hpp"
 #include "rabbitmq_graph/cli/option_parser.hpp"
 #include "rabbitmq_graph/cli/rendering.hpp"
+#include "rabbitmq_graph/cli/until_exit.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
 #include "rabbitmq_graph/model/text.hpp"
@@ -47,23 +48,24 @@ Marker parse_marker(const std::string& line, const std::vector<std::string>& for
   return marker;
 }
 
-std::string render_marker(const Marker& marker, const Topology& topology, const Filter& command_line) {
+std::string render_marker(const Marker& marker, const Graph& graph, const Filter& command_line) {
+  const Topology& topology = graph.topology();
   for (const std::string& vhost : marker.filter.vhosts) {
     if (!std::binary_search(topology.vhosts.begin(), topology.vhosts.end(), vhost)) {
       fail_unknown_vhost(vhost, topology.vhosts);
     }
   }
-  return render_topology(topology, {command_line, marker.filter}, marker.output.format, marker.output);
+  return TopologyView(graph, {command_line, marker.filter}, marker.output).render(marker.output.format);
 }
 
 int run_wiki(const WikiArguments& arguments) {
-  const Topology* topology = nullptr;
+  const Graph* graph = nullptr;
   std::map<std::string, std::string> rendered;
   const MarkerReader read_marker = [&](const std::string& options, const std::vector<std::string>& formats) {
     const Marker marker = parse_marker(options, formats);
     return Drawing{marker.output.format, [&, marker, options] {
                      if (!rendered.contains(options)) {
-                       rendered.emplace(options, render_marker(marker, *topology, arguments.filter));
+                       rendered.emplace(options, render_marker(marker, *graph, arguments.filter));
                      }
                      return rendered.at(options);
                    }};
@@ -79,7 +81,7 @@ int run_wiki(const WikiArguments& arguments) {
 
   LoadedSource source = load_source(arguments.source);
   require_whole_cluster(source.topology, updates.front().name());
-  topology = &source.topology;
+  graph = &until_exit<Graph>(source.topology);
   for (PageUpdate& update : updates) update.draw();
   if (!arguments.check) {
     for (PageUpdate& update : updates) update.prepare();

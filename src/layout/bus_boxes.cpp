@@ -16,14 +16,30 @@ constexpr std::size_t max_mentions = 4;
 constexpr double max_reference_width = 170;
 constexpr std::string_view reference_label_mark = "\u2003▹";  // Indented, under its reference.
 
+/// With its kind where the name alone could mean another node.
+std::vector<std::string> names_of_items(const Sketch& sketch) {
+  std::unordered_map<std::string_view, std::optional<Kind>> kind_of_name;  // Empty if kinds share the name.
+  kind_of_name.reserve(sketch.diagram.nodes.size());
+  std::vector<const std::optional<Kind>*> only_kind;
+  for (const Node& node : sketch.diagram.nodes) {
+    std::optional<Kind>& kind = kind_of_name.try_emplace(node.ref.name, node.ref.kind).first->second;
+    if (kind != node.ref.kind) kind.reset();
+    only_kind.push_back(&kind);
+  }
+  std::vector<std::string> names;
+  names.reserve(sketch.items.size());
+  for (const Item& item : sketch.items) {
+    std::string& name = names.emplace_back(join(title_lines(sketch.diagram.nodes[item.nodes.front()]), " "));
+    if (!*only_kind[item.nodes.front()]) name = fmt::format("{} {}", name_of(item.kind), name);
+    if (item.nodes.size() > 1) name += fmt::format(" and {} alike", item.nodes.size() - 1);
+  }
+  return names;
+}
+
 class BoxWriter {
  public:
-  BoxWriter(const Sketch& sketch, const BusPlan& plan) : sketch_(sketch), plan_(plan) {
-    for (const Node& node : sketch.diagram.nodes) {
-      const auto [known, is_new] = kind_of_name_.try_emplace(node.ref.name, node.ref.kind);
-      if (known->second != node.ref.kind) known->second.reset();
-    }
-  }
+  BoxWriter(const Sketch& sketch, const BusPlan& plan)
+      : sketch_(sketch), plan_(plan), names_(names_of_items(sketch)) {}
 
   Box box_for(std::size_t index) const {
     const Spot& spot = plan_.spots[index];
@@ -49,20 +65,13 @@ class BoxWriter {
   /// Keys belong with their queue, and the rest with its sender.
   bool is_told_by_sender(std::size_t bundle) const {
     return sketch_.bundles[bundle].kind != ConnectionKind::binding ||
-           sketch_.node_of(sketch_.bundles[bundle].to).ref.kind != Kind::queue;
+           sketch_.items[sketch_.bundles[bundle].to].kind != Kind::queue;
   }
 
-  /// With its kind and vhost where the name alone could mean another node.
   std::string name_for(std::size_t item, std::size_t reader) const {
-    const Node& node = sketch_.node_of(item);
-    const Item& named = sketch_.items[item];
-    std::string name = join(title_lines(node), " ");
-    if (!kind_of_name_.at(node.ref.name)) name = fmt::format("{} {}", name_of(node.ref.kind), name);
-    if (named.nodes.size() > 1) name += fmt::format(" and {} alike", named.nodes.size() - 1);
-    if (!named.frame.empty() && named.frame != sketch_.items[reader].frame) {
-      name += fmt::format(" (vhost {})", visible(named.frame));
-    }
-    return name;
+    const std::string& frame = sketch_.items[item].frame;
+    if (frame.empty() || frame == sketch_.items[reader].frame) return names_[item];
+    return fmt::format("{} (vhost {})", names_[item], visible(frame));
   }
 
   Text reference(std::size_t index, bool outgoing) const {
@@ -133,8 +142,7 @@ class BoxWriter {
 
   const Sketch& sketch_;
   const BusPlan& plan_;
-  std::unordered_map<std::string_view, std::optional<Kind>>
-      kind_of_name_;  ///< Empty if kinds share the name.
+  std::vector<std::string> names_;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ class Planner {
     plan_.main_spot.assign(sketch.items.size(), none);
     plan_.spot_count.resize(sketch.items.size());
     plan_.line_spot.resize(sketch.bundles.size());
+    plan_.spots.reserve(sketch.items.size() + sketch.bundles.size());
   }
 
   BusPlan plan() && {
@@ -43,7 +44,7 @@ class Planner {
   std::size_t from(std::size_t bundle) const { return sketch_.bundles[bundle].from; }
   std::size_t to(std::size_t bundle) const { return sketch_.bundles[bundle].to; }
   std::size_t parent(std::size_t item) const { return from(parent_line_[item]); }
-  Kind kind(std::size_t item) const { return sketch_.node_of(item).ref.kind; }
+  Kind kind(std::size_t item) const { return sketch_.items[item].kind; }
 
   /// The way that messages take when something goes wrong.
   bool is_detour(std::size_t bundle) const {

@@ -100,6 +100,7 @@ Scene pack(std::vector<Scene> parts) {
 
   const double gap = part_gap(width);
   Scene page;
+  page.reserve(parts);
   Point at;
   for (auto part = parts.begin(); part != small; ++part) {
     if (at.x + part->width > width) at = {0, page.height + gap};

@@ -9,7 +9,7 @@ namespace {
 
 template <typename Element>
 void append(std::vector<Element>& to, std::vector<Element>& from) {
-  if (to.empty()) {
+  if (to.capacity() == 0) {
     to = std::move(from);
   } else {
     to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
@@ -38,6 +38,17 @@ void Scene::place(Box box, Point at) {
   width = std::max(width, box.rect.right());
   height = std::max(height, box.rect.bottom());
   boxes.push_back(std::move(box));
+}
+
+void Scene::reserve(const std::vector<Scene>& parts) {
+  std::size_t box_count = boxes.size();
+  std::size_t wire_count = wires.size();
+  for (const Scene& part : parts) {
+    box_count += part.boxes.size();
+    wire_count += part.wires.size();
+  }
+  boxes.reserve(box_count);
+  wires.reserve(wire_count);
 }
 
 void Scene::write(const std::vector<std::string>& lines, Text style, Point at) {

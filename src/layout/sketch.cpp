@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "rabbitmq_graph/model/sort_keys.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
@@ -47,6 +48,7 @@ std::vector<Item> items_of(const Diagram& diagram, const std::vector<std::size_t
   auto frames = frame_of_nodes(diagram);
   std::vector<Item> items(diagram.nodes.size());
   for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
+    items[node].kind = diagram.nodes[node].ref.kind;
     items[node].frame = std::move(frames[node]);
     items[leader[node]].nodes.push_back(node);
   }
@@ -60,22 +62,25 @@ Sketch sketch_of(const Diagram& diagram, std::vector<Item> items, bool line_for_
   for (std::size_t item = 0; item < sketch.items.size(); ++item) {
     for (const std::size_t node : sketch.items[item].nodes) item_of[node] = item;
   }
-  const auto line_of = [&](std::size_t index) {
-    const Edge& edge = diagram.edges[index];
-    return std::tuple(item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
-                      line_for_each_look ? edge.change : Change::none);
-  };
-  std::vector<std::size_t> edges = count_up(diagram.edges.size());
-  std::stable_sort(edges.begin(), edges.end(),
-                   [&](std::size_t a, std::size_t b) { return line_of(a) < line_of(b); });
-  for (const std::size_t index : edges) {
-    if (sketch.bundles.empty() || line_of(index) != line_of(sketch.bundles.back().edges.front())) {
-      const Edge& edge = diagram.edges[index];
-      sketch.items[item_of[edge.from]].out.push_back(sketch.bundles.size());
-      sketch.items[item_of[edge.to]].in.push_back(sketch.bundles.size());
-      sketch.bundles.push_back({item_of[edge.from], item_of[edge.to], edge.kind});
+  using Line = std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>;
+  std::vector<std::pair<Line, std::size_t>> lines;
+  lines.reserve(diagram.edges.size());
+  for (const Edge& edge : diagram.edges) {
+    lines.emplace_back(
+        Line{item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
+             line_for_each_look ? edge.change : Change::none},
+        lines.size());
+  }
+  std::ranges::sort(lines);
+  sketch.bundles.reserve(lines.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const auto& [from, to, kind, dangling, change] = lines[i].first;
+    if (i == 0 || lines[i].first != lines[i - 1].first) {
+      sketch.items[from].out.push_back(sketch.bundles.size());
+      sketch.items[to].in.push_back(sketch.bundles.size());
+      sketch.bundles.push_back({from, to, kind});
     }
-    sketch.bundles.back().edges.push_back(index);
+    sketch.bundles.back().edges.push_back(lines[i].second);
   }
   for (Bundle& bundle : sketch.bundles) describe_bundle(bundle, diagram);
   return sketch;
@@ -145,10 +150,12 @@ Sketch folded_sketch(const Diagram& diagram) {
   fold_equal(signatures(diagram, is_queue, any_unnamed), leader);
   fold_equal(signatures(diagram, is_unnamed, [&](std::size_t node) { return leader[node]; }), leader);
   std::vector<Item> items = items_of(diagram, leader);
-  std::stable_sort(items.begin(), items.end(), [&](const Item& a, const Item& b) {
-    return diagram.nodes[a.nodes.front()].ref.name < diagram.nodes[b.nodes.front()].ref.name;
-  });
-  return sketch_of(diagram, std::move(items), false);
+  SortKeys names;
+  for (const Item& item : items) names.add({diagram.nodes[item.nodes.front()].ref.name});
+  std::vector<Item> sorted;
+  sorted.reserve(items.size());
+  for (const std::size_t index : names.order()) sorted.push_back(std::move(items[index]));
+  return sketch_of(diagram, std::move(sorted), false);
 }
 
 }  // namespace rabbitmq_graph

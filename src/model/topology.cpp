@@ -1,8 +1,9 @@
 #include "rabbitmq_graph/model/topology.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
+
+#include "rabbitmq_graph/model/sort_keys.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -12,18 +13,37 @@ using Name = std::pair<std::string_view, std::string_view>;
 constexpr auto vhost_and_name = [](const auto& object) { return Name{object.vhost, object.name}; };
 constexpr auto itself = [](const auto& item) -> const auto& { return item; };
 
-/// Of items with equal keys the first stays. Sorts positions, since the items are costly to move.
+std::string sortable(auto kind) { return {static_cast<char>(kind)}; }
+
+// Each of these gives the first members by which its items are ordered.
+void add_key(SortKeys& keys, const std::string& text) { keys.add({text}); }
+void add_key(SortKeys& keys, const Binding& item) {
+  keys.add({item.vhost, item.source, sortable(item.destination_kind), item.destination, item.routing_key});
+}
+void add_key(SortKeys& keys, const Consumer& item) {
+  keys.add({sortable(item.source.kind), item.source.vhost, item.source.name, item.application.name});
+}
+void add_key(SortKeys& keys, const Publisher& item) {
+  keys.add({sortable(item.target.kind), item.target.vhost, item.target.name, item.application.name});
+}
+void add_key(SortKeys& keys, const Link& item) {
+  keys.add({sortable(item.kind), sortable(item.from.kind), item.from.vhost, item.from.name});
+}
+void add_key(SortKeys& keys, const Permission& item) { keys.add({item.vhost, item.account}); }
+void add_key(SortKeys& keys, const Unseen& item) { keys.add({sortable(item.aspect), item.vhost}); }
+void add_key(SortKeys& keys, const Name& name) { keys.add({name.first, name.second}); }
+
+/// Of items with equal keys the first stays.
 template <typename Item, typename Key>
 void sort_unique(std::vector<Item>& items, Key key) {
   const auto out_of_order = [&](const Item& a, const Item& b) { return key(a) >= key(b); };
   if (std::adjacent_find(items.begin(), items.end(), out_of_order) == items.end()) return;
-  std::vector<std::size_t> order(items.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return key(items[a]) < key(items[b]); });
+  SortKeys keys;
+  for (const Item& item : items) add_key(keys, key(item));
   std::vector<Item> sorted;
   sorted.reserve(items.size());
-  for (const std::size_t at : order) {
+  for (const std::size_t at :
+       keys.order([&](std::size_t a, std::size_t b) { return key(items[a]) < key(items[b]); })) {
     if (sorted.empty() || key(sorted.back()) != key(items[at])) sorted.push_back(std::move(items[at]));
   }
   items = std::move(sorted);

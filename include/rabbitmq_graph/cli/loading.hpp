@@ -11,7 +11,7 @@ namespace rabbitmq_graph {
 
 /// A topology, and its snapshot if `--save-topology` asked for one.
 struct LoadedSource {
-  Topology topology;
+  const Topology& topology;  ///< Lasts until the process ends.
   std::optional<StagedFile> snapshot;
 
   /// Puts the snapshot in place. Call it last, so that a run that fails replaces nothing.

@@ -13,8 +13,20 @@ std::string render_diagram(const Diagram& diagram, const std::string& format, co
 /// The view that the arguments ask for, else the one that suits the topology.
 View view_for(const Topology& topology, const OutputArguments& output);
 
-/// Draws a topology in that view.
-std::string render_topology(const Topology& topology, const std::vector<Filter>& filters,
-                            const std::string& format, const OutputArguments& output);
+/// A topology in that view. The graph and the arguments must outlive it.
+class TopologyView {
+ public:
+  TopologyView(const Graph& graph, std::vector<Filter> filters, const OutputArguments& output);
+
+  std::string render(const std::string& format) const;
+
+ private:
+  Diagram draw(View view) const;
+
+  const Graph& graph_;
+  std::vector<Filter> filters_;
+  const OutputArguments& output_;
+  Diagram diagram_;
+};
 
 }  // namespace rabbitmq_graph

@@ -81,6 +81,9 @@ struct Scene : Size {
   void place(Scene part, Point at);
   void place(Box box, Point at);
 
+  /// Makes room for parts that are yet to be placed.
+  void reserve(const std::vector<Scene>& parts);
+
   /// Adds lines of text, one under the other, with their top at `at`.
   void write(const std::vector<std::string>& lines, Text style, Point at);
 };

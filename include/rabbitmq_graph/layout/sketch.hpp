@@ -11,6 +11,7 @@ namespace rabbitmq_graph {
 /// What gets one box: a node, or queues that differ only in their names.
 struct Item {
   std::vector<std::size_t> nodes;
+  Kind kind = Kind::queue;
   std::string frame;            ///< The vhost to draw around it, if any.
   std::vector<std::size_t> in;  ///< Indexes into `bundles`.
   std::vector<std::size_t> out;
