@@ -201,8 +201,6 @@ void append_view(std::string& page, const Diagram& diagram, const std::string& l
   const Scene scene = lay_out(diagram, layout);
   page += fmt::format(R"(<script type="application/json" id="{}" data-view>)", name_of(diagram.view));
   const std::size_t start = page.size();
-  constexpr std::size_t usual_item_bytes = 250;
-  page.reserve(start + usual_item_bytes * (diagram.nodes.size() + diagram.edges.size() + scene.boxes.size()));
   JsonLines out(std::move(page));
   out.text("view", name_of(diagram.view)).raw("rect", rect_of({{}, scene.width, scene.height}));
   write_nodes(out, diagram);
@@ -221,6 +219,10 @@ void append_view(std::string& page, const Diagram& diagram, const std::string& l
 std::string render_html(const FormatInput& input) {
   const std::size_t slot = page_template.find("<!-- views -->");
   std::string page(page_template.substr(0, slot));
+  // Memory that is not used costs nothing, and growing would copy the page.
+  constexpr std::size_t ample_item_bytes = 1200;
+  page.reserve(page_template.size() +
+               ample_item_bytes * (input.diagram.nodes.size() + input.diagram.edges.size()));
   append_view(page, input.diagram, input.layout);
   if (input.other_view) append_view(page, input.other_view(), input.layout);
   return std::move(page.append(page_template.substr(slot)));

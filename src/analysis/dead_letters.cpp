@@ -23,7 +23,7 @@ std::set<Key> dead_letter_keys(const Graph& graph, const Connection& route) {
   std::set<Key> keys;
   for (const std::size_t index : graph.incoming(route.from)) {
     const Connection& connection = graph.connections()[index];
-    if (connection.binding != nullptr) keys.insert(keys_of(graph, connection));
+    if (connection.binding != nullptr) keys.insert(keys_of(connection));
   }
   if (keys.empty()) keys.insert({graph.vertices()[route.from].ref.name});
   return keys;

@@ -70,7 +70,9 @@ Side::Side(const Compared& compared, const Graph& other, Change change)
       own_change(change),
       has_notes(!topology.components.empty()) {
   twins.reserve(graph.vertices().size());
-  for (const Vertex& vertex : graph.vertices()) twins.push_back(other.find(vertex.ref));
+  std::size_t last = 0;
+  for (const Vertex& vertex : graph.vertices())
+    last = twins.emplace_back(other.find(vertex.ref, last)).value_or(last);
   for (const Link& link : topology.links) has_notes |= link.kind == ConnectionKind::flow;
 }
 

@@ -37,6 +37,7 @@ std::vector<Identity> identities(const Side& side, const Side& other) {
     return side.twins[vertex].value_or(other.twins.size() + vertex);
   };
   std::vector<Identity> result;
+  result.reserve(side.graph.connections().size());
   for (std::size_t i = 0; i < side.graph.connections().size(); ++i) {
     const Connection& connection = side.graph.connections()[i];
     Identity identity{number(connection.from), number(connection.to), connection.kind, {}, &none, i};

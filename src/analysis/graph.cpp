@@ -42,8 +42,10 @@ std::size_t Graph::RefHash::operator()(const Ref& ref) const {
 
 Graph::Graph(const Topology& topology) : topology_(&topology) {
   const std::size_t objects = topology.exchanges.size() + topology.queues.size() + topology.topics.size();
-  vertices_.reserve(objects + topology.consumers.size());
-  index_.reserve(objects + topology.consumers.size());
+  const std::size_t likely =
+      objects + topology.consumers.size() + topology.publishers.size() + topology.components.size();
+  vertices_.reserve(likely);
+  index_.reserve(likely);
   // Any queue may dead-letter.
   connections_.reserve(topology.bindings.size() + topology.queues.size() + topology.consumers.size() +
                        topology.publishers.size() + topology.links.size());
@@ -69,6 +71,14 @@ std::optional<std::size_t> Graph::find(const Ref& ref) const {
   return found == index_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<std::size_t> Graph::find(const Ref& ref, std::size_t near) const {
+  constexpr std::size_t reach = 4;
+  for (std::size_t i = near; i < std::min(near + reach, vertices_.size()); ++i) {
+    if (vertices_[i].ref == ref && vertices_[i].named_by != Naming::none) return i;
+  }
+  return find(ref);
+}
+
 bool Graph::knows_consumers(std::size_t vertex) const {
   const Vertex& source = vertices_[vertex];
   if (source.presence == Presence::unknown || (source.queue != nullptr && source.queue->down)) return false;
@@ -79,6 +89,11 @@ std::size_t Graph::vertex(const Ref& ref) {
   const auto [entry, is_new] = index_.try_emplace(ref, vertices_.size());
   if (is_new) vertices_.push_back({ref, presence_of(*topology_, ref)});
   return entry->second;
+}
+
+std::size_t Graph::vertex(const Ref& ref, std::size_t near) {
+  const auto known = find(ref, near);
+  return known ? *known : vertex(ref);
 }
 
 std::size_t Graph::application(const Application& application, std::size_t object, ConnectionKind kind) {
@@ -103,25 +118,26 @@ void Graph::add_bindings() {
     if (connections_.empty() || binding.source != source.name || binding.vhost != source.vhost) {
       source.vhost = destination.vhost = binding.vhost;
       source.name = binding.source;
-      from = vertex(source);
+      from = vertex(source, from);
     }
     destination.kind = binding.destination_kind;
     destination.name = binding.destination;
     connections_.push_back({from, vertex(destination), ConnectionKind::binding, label_of(binding),
                             binding.routing_key, &binding});
+    connections_.back().key_use = key_use(routing_type(vertices_[from]));
   }
 }
 
 void Graph::add_implied_routes() {
-  for (const auto& queue : topology_->queues) {
+  for (std::size_t i = 0; i < topology_->queues.size(); ++i) {
+    const Queue& queue = topology_->queues[i];
     const auto route = dead_letter_route(*topology_, queue);
     if (!route) continue;
     const bool straight = route->exchange.empty() && route->routing_key;
     const Ref target = straight ? Ref{Kind::queue, queue.vhost, *route->routing_key}
                                 : Ref{Kind::exchange, queue.vhost, route->exchange};
-    connections_.push_back({vertex({Kind::queue, queue.vhost, queue.name}), vertex(target),
-                            ConnectionKind::dead_letter, straight ? "" : route->routing_key.value_or(""),
-                            route->routing_key});
+    connections_.push_back({topology_->exchanges.size() + i, vertex(target), ConnectionKind::dead_letter,
+                            straight ? "" : route->routing_key.value_or(""), route->routing_key});
   }
   for (const auto& exchange : topology_->exchanges) {
     if (const auto alternate = alternate_exchange(*topology_, exchange)) {
@@ -138,7 +154,7 @@ void Graph::add_clients() {
   std::set<std::tuple<std::size_t, std::size_t, std::string_view>> drawn;
   const auto object_at = [&](const Ref& ref) {
     if (!object || vertices_[*object].ref != ref) {
-      object = vertex(ref);
+      object = vertex(ref, object.value_or(0));
       drawn.clear();
     }
     return *object;

@@ -27,7 +27,7 @@ class Search {
     if (direction_ == Direction::upstream || graph_.vertices()[vertex].queue == nullptr || incoming.empty()) {
       return visit(vertex, Key::any(), 0);
     }
-    for (const std::size_t in : incoming) visit(vertex, keys_of(graph_, graph_.connections()[in]), 0);
+    for (const std::size_t in : incoming) visit(vertex, keys_of(graph_.connections()[in]), 0);
   }
 
   void run(std::optional<std::size_t> depth, std::vector<bool>& marks) {
@@ -52,16 +52,16 @@ class Search {
   };
 
   std::optional<Key> keys_after(const Connection& connection, const Key& keys) const {
-    return stamps_key(connection) ? keys_of(graph_, connection) : keys_along(graph_, connection, keys);
+    return stamps_key(connection) ? keys_of(connection) : keys_along(connection, keys);
   }
 
   std::optional<Key> keys_before(const Connection& connection, const Key& wanted) const {
-    auto keys = keys_along(graph_, connection, wanted);
+    auto keys = keys_along(connection, wanted);
     if (keys && stamps_key(connection)) return Key::any();
     // A queue passes on only what it took in.
     const auto incoming = graph_.incoming(connection.from);
     const auto takes = [&](std::size_t in) {
-      return keys_along(graph_, graph_.connections()[in], *keys).has_value();
+      return keys_along(graph_.connections()[in], *keys).has_value();
     };
     const bool is_queue = graph_.vertices()[connection.from].queue != nullptr;
     if (keys && is_queue && !incoming.empty() && std::ranges::none_of(incoming, takes)) return std::nullopt;

@@ -88,7 +88,7 @@ const Router::Index& Router::index_of(std::size_t exchange) {
   for (const std::size_t number : graph_->outgoing(exchange)) {
     const Connection& connection = graph_->connections()[number];
     if (connection.binding != nullptr && (type == "direct" || type == "topic")) {
-      index.by_key.add(number, keys_of(*graph_, connection));
+      index.by_key.add(number, keys_of(connection));
       continue;
     }
     index.others.push_back(number);
@@ -126,7 +126,7 @@ std::optional<Step> Router::pass(const Connection& connection, const std::string
   if (type != "direct" && type != "topic") {
     return step(picks_one_binding(type) ? Certainty::one_of : Certainty::unknown);
   }
-  const Key bound = bound_keys(type, bound_key);
+  const Key bound = bound_keys(key_use(type), bound_key);
   const auto takes_copy = [&](const std::string& copy) { return overlap(bound, Key{copy}); };
   if (!overlap(bound, key) && std::none_of(copied_keys_.begin(), copied_keys_.end(), takes_copy)) return {};
   if (!key.is_pattern || bound == key || bound == Key::any()) return step(Certainty::certain);

@@ -35,7 +35,7 @@ std::vector<bool> waiting_rooms(const Graph& graph) {
     if (connection.kind != ConnectionKind::dead_letter && connection.kind != ConnectionKind::alternate)
       continue;
     (delays(graph, graph.vertices()[connection.from]) ? expired : rejected)
-        .insert(router.position(connection.to, keys_of(graph, connection)));
+        .insert(router.position(connection.to, keys_of(connection)));
   }
   std::vector<bool> waiting = queues_reached(graph, router, std::move(rejected));
   const std::vector<bool> gets_expired = queues_reached(graph, router, std::move(expired));

@@ -118,6 +118,7 @@ class Typesetter {
 void fill_box(Box& box, std::vector<std::string> titles, const std::vector<std::string>& captions,
               BoxContent content) {
   if (content.is_repeated && !titles.empty()) titles.back() += fmt::format(" {}", repeat_mark);
+  box.texts.reserve(titles.size() + captions.size() + content.details.size());
   Typesetter typesetter(box);
   for (const auto& title : titles)
     typesetter.add_centred(title, content.is_hub ? heading_font : name_font, ink);

@@ -58,13 +58,13 @@ class Builder {
   explicit Builder(const Sketch& sketch)
       : sketch_(sketch), plan_(plan_bus(sketch)), boxes_(bus_boxes(sketch, plan_)) {}
 
-  Scene build() {
+  std::map<std::string, std::vector<Scene>> parts_by_frame() {
     std::map<std::string, std::vector<std::size_t>> roots_by_frame;
     for (const std::size_t root : plan_.roots)
       roots_by_frame[sketch_.items[plan_.spots[root].item].frame].push_back(root);
     std::map<std::string, std::vector<Scene>> parts;
     for (const auto& [frame, roots] : roots_by_frame) parts[frame] = trees(roots);
-    return pack_in_frames(std::move(parts));
+    return parts;
   }
 
  private:
@@ -281,6 +281,10 @@ class Builder {
 
 }  // namespace
 
-Scene bus_layout(const Sketch& sketch) { return Builder(sketch).build(); }
+Scene bus_layout(const Diagram& diagram) {
+  // In two steps, so that the sketch and the plan are freed before the parts are moved.
+  auto parts = Builder(folded_sketch(diagram)).parts_by_frame();
+  return pack_in_frames(std::move(parts));
+}
 
 }  // namespace rabbitmq_graph

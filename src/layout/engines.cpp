@@ -48,7 +48,7 @@ Scene place(const Diagram& diagram, const std::string& layout) {
   if (layout == "auto") {
     if (std::optional<Scene> scene = small_layout(diagram)) return std::move(*scene);
   }
-  if (layout == "auto" || layout == "bus") return bus_layout(folded_sketch(diagram));
+  if (layout == "auto" || layout == "bus") return bus_layout(diagram);
   return engine_layout(plain_sketch(diagram), layout, chosen_time_limit);
 }
 

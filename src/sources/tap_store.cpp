@@ -9,6 +9,7 @@
 #include "rabbitmq_graph/model/pattern.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/activemq_names.hpp"
+#include "rabbitmq_graph/sources/distinct_messages.hpp"
 #include "rabbitmq_graph/sources/sqlite.hpp"
 
 namespace rabbitmq_graph {
@@ -17,38 +18,8 @@ namespace {
 /// More keys than this that differ only in their ids are drawn as one.
 constexpr std::size_t max_keys_of_one_shape = 10;
 
-/// Messages are gathered by sender and exchange, so many bytes at a time, and each kind is then taken once.
-/// SQLite's DISTINCT would keep a tree on disk, which takes several times as long.
-constexpr std::size_t most_bytes_gathered = 32U << 20U;
-
-/// Keys, each with the queues that it reached, back to back.
-class Gathered {
- public:
-  /// Returns the bytes that it took.
-  std::size_t add(const std::string& key, const std::string& queues) {
-    text_.append(key).append(queues);
-    sizes_.emplace_back(key.size(), key.size() + queues.size());
-    return sizes_.back().second + sizeof sizes_.back();
-  }
-
-  template <typename Visit>
-  void for_each_distinct(Visit visit) const {
-    std::set<std::pair<std::string_view, std::string_view>> seen;
-    std::string_view rest = text_;
-    for (const auto& [key_size, size] : sizes_) {
-      const auto [message, is_new] =
-          seen.emplace(rest.substr(0, key_size), rest.substr(key_size, size - key_size));
-      if (is_new) visit(std::string(message->first), std::string(message->second));
-      rest.remove_prefix(size);
-    }
-  }
-
- private:
-  std::string text_;
-  std::vector<std::pair<std::size_t, std::size_t>> sizes_;
-};
-
-using ByExchange = std::unordered_map<std::string, Gathered>;
+/// A store with an id in each key has few repeats, and is taken so much at a time.
+constexpr std::size_t most_bytes_gathered = 64U << 20U;
 
 /// An application in one vhost, however many connections it had.
 struct StoredSender {
@@ -95,16 +66,14 @@ class StoreReader {
     read_senders(database);
     Database::Statement row =
         database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
-    std::size_t bytes = 0;
     while (row.step()) {
-      const auto sent = sent_by_publisher_.find(row.integer(0));
-      if (sent == sent_by_publisher_.end()) continue;
+      const auto sender = sender_of_publisher_.find(row.integer(0));
+      if (sender == sender_of_publisher_.end()) continue;
       // Beside a broker, it matters only whether they reached any.
-      const std::string queues = is_alone() || row.text(3) == "[]" ? row.text(3) : "";
-      bytes += (*sent->second)[row.text(1)].add(row.text(2), queues);
-      if (bytes < most_bytes_gathered) continue;
-      add_gathered(database);
-      bytes = 0;
+      const std::string queues = row.text(3);
+      gathered_.add({sender->second, row.text(1), row.text(2),
+                     is_alone() || queues == "[]" ? std::string_view(queues) : ""});
+      if (gathered_.bytes() > most_bytes_gathered) add_gathered(database);
     }
     add_gathered(database);
     append();
@@ -113,27 +82,27 @@ class StoreReader {
  private:
   void add_gathered(const Database& database) {
     Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
-    for (auto& sent : sent_) {
-      for (const auto& gathered : std::exchange(sent.second, {})) {
-        gathered.second.for_each_distinct([&](const std::string& key, const std::string& queues) {
-          add(sent.first, gathered.first, key, queues, reached);
-        });
-      }
-    }
+    gathered_.drain([&](const StoredMessage& message) {
+      add(senders_[message.sender], std::string(message.exchange), std::string(message.key), message.queues,
+          reached);
+    });
   }
 
   void read_senders(const Database& database) {
     Database::Statement row = database.prepare(R"(
       SELECT broker, vhost, application, named_by, connection_name, account, publishers.id
       FROM publishers JOIN runs ON runs.id = publishers.run)");
+    std::map<StoredSender, std::size_t> numbers;
     while (row.step()) {
       const StoredSender sender{row.text(0) == name_of(Origin::activemq), row.text(1), application_in(row)};
-      sent_by_publisher_[row.integer(6)] = &sent_[sender];
+      const auto [number, is_new] = numbers.try_emplace(sender, senders_.size());
+      if (is_new) senders_.push_back(sender);
+      sender_of_publisher_[row.integer(6)] = number->second;
     }
   }
 
   void add(const StoredSender& sender, const std::string& exchange, const std::string& key,
-           const std::string& queues, Database::Statement& reached) {
+           std::string_view queues, Database::Statement& reached) {
     const auto& [on_activemq, vhost, application] = sender;
     if (on_activemq) return add_activemq(vhost, application, exchange.empty() ? key : exchange);
     if (exchange.empty() && !key.empty()) return add_to_queue(vhost, application, key, queues == "[]");
@@ -217,8 +186,9 @@ class StoreReader {
   Topology& topology_;
   const ApplicationRules& rules_;
   std::map<Ref, std::vector<std::string>> owned_;
-  std::map<StoredSender, ByExchange> sent_;
-  std::unordered_map<std::int64_t, ByExchange*> sent_by_publisher_;
+  std::vector<StoredSender> senders_;
+  std::unordered_map<std::int64_t, std::size_t> sender_of_publisher_;
+  DistinctMessages gathered_;
   std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
   KeyFolder<Publisher> keyed_;

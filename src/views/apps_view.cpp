@@ -23,6 +23,8 @@ class AppsBuilder {
   }
 
   Diagram build() && {
+    diagram_.nodes.reserve(graph_.vertices().size());
+    nodes_.reserve(graph_.vertices().size());
     diagram_.routes.reserve(graph_.topology().bindings.size() + graph_.topology().queues.size());
     for_each_delivery(graph_, [this](const Delivery& delivery) { add_routes(delivery); });
     add_other_connections();
@@ -118,6 +120,7 @@ class AppsBuilder {
 };
 
 void add_route_edges(Diagram& diagram) {
+  diagram.edges.reserve(diagram.edges.size() + 2 * diagram.routes.size());
   // Kept with the end that is no entity, which has few edges.
   std::vector<std::set<std::tuple<std::size_t, std::size_t, std::string_view, bool>>> added(
       diagram.nodes.size());

@@ -34,12 +34,13 @@ const Connection* same_before(const Graph& graph, const Connection& binding) {
   const auto incoming = graph.incoming(binding.from);
   if (incoming.size() != 1) return nullptr;
   const Connection& before = graph.connections()[incoming.front()];
-  return before.binding != nullptr && keys_of(graph, before) == keys_of(graph, binding) ? &before : nullptr;
+  return before.binding != nullptr && keys_of(before) == keys_of(binding) ? &before : nullptr;
 }
 
 }  // namespace
 
 std::optional<Party> party_across(const Graph& graph, const Connection& connection, std::size_t far_end) {
+  if (connection.binding != nullptr) return std::nullopt;
   if (!lives_in_vhost(graph.vertices()[far_end].ref.kind)) return party_of(graph, far_end);
   if (connection.link == nullptr || connection.link->name.empty()) return std::nullopt;
   return Party{{Kind::application, "", std::string(name_of(connection.kind)) + " " + connection.link->name}};
@@ -66,7 +67,7 @@ void SenderSearch::add_senders_along(const Connection& last, std::vector<Sender>
   collect(std::move(leads), exchange, senders);
   // Exchanges that feed only each other.
   if (senders.size() == before && is_hop(last))
-    senders.push_back({party_of(graph_, last.from), text_of(keys_of(graph_, last)), exchange});
+    senders.push_back({party_of(graph_, last.from), text_of(keys_of(last)), exchange});
   if (tried_ <= few_connections) forget_from(first_place, first_found);
 }
 
@@ -162,7 +163,7 @@ SenderSearch::Leads SenderSearch::look_behind(std::size_t vertex, const Key& key
 /// Returns whether messages with those keys can come that way.
 bool SenderSearch::cross(const Connection& connection, const Key& wanted, Leads& leads) {
   if (!is_hop(connection)) return false;
-  const auto keys = keys_along(graph_, connection, wanted);
+  const auto keys = keys_along(connection, wanted);
   if (!keys) return false;
   if (auto party = party_across(graph_, connection, connection.from)) {
     leads.push_back(sender(std::move(*party), *keys, connection.binding == nullptr));
@@ -199,7 +200,7 @@ std::vector<std::size_t> SenderSearch::ways_into(std::size_t vertex, const Key& 
   const auto [index, is_new] = indexes_.try_emplace(vertex);
   for (std::size_t i = 0; is_new && i < incoming.size(); ++i) {
     const Connection& connection = graph_.connections()[incoming[i]];
-    if (is_hop(connection)) index->second.add(incoming[i], keys_of(graph_, connection));
+    if (is_hop(connection)) index->second.add(incoming[i], keys_of(connection));
   }
   return index->second.candidates({&keys, 1});
 }

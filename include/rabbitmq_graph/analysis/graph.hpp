@@ -24,6 +24,7 @@ struct Connection {
   const Publisher* publisher = nullptr;
   /// Accounts of one application share a connection; this is the first of them.
   const Consumer* consumer = nullptr;
+  KeyUse key_use = KeyUse::none;  ///< A binding's.
 };
 
 /// Every way that a message travels in a topology, the implied ones too: dead-lettering (straight to the
@@ -44,6 +45,8 @@ class Graph {
   std::span<const std::size_t> incoming(std::size_t vertex) const { return incoming_.of(vertex); }
 
   std::optional<std::size_t> find(const Ref& ref) const;
+  /// Looks at the first few from `near` on before the index, which in a large graph is far slower to reach.
+  std::optional<std::size_t> find(const Ref& ref, std::size_t near) const;
 
   /// Whether a queue's consumers are all listed.
   bool knows_consumers(std::size_t vertex) const;
@@ -61,6 +64,7 @@ class Graph {
   };
 
   std::size_t vertex(const Ref& ref);
+  std::size_t vertex(const Ref& ref, std::size_t near);
   std::size_t application(const Application& application, std::size_t object, ConnectionKind kind);
   void add_bindings();
   void add_implied_routes();

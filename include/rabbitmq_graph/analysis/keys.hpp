@@ -23,14 +23,12 @@ bool overlap(const Key& a, const Key& b);
 /// Whether a key may decide where a message goes from this exchange.
 bool picks_by_key(const Vertex& exchange);
 
-/// The keys that a binding key takes on an exchange of that type. One of unknown type is taken for a topic
-/// exchange.
-Key bound_keys(std::string_view exchange_type, const std::string& binding_key);
+Key bound_keys(KeyUse use, const std::string& binding_key);
 
 /// The keys that a connection lets through or stamps on messages.
-Key keys_of(const Graph& graph, const Connection& connection);
+Key keys_of(const Connection& connection);
 
 /// Those of `keys` that can travel along the connection; nothing if none can.
-std::optional<Key> keys_along(const Graph& graph, const Connection& connection, const Key& keys);
+std::optional<Key> keys_along(const Connection& connection, const Key& keys);
 
 }  // namespace rabbitmq_graph
