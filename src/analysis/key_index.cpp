@@ -36,10 +36,13 @@ void KeyIndex::add(std::size_t connection, Key keys) {
     return;
   }
   patterns_.push_back(connection);
-  const auto words = topic_words(key);
-  for (std::size_t place = 0; place < words.size() && (place == 0 || words[place - 1] != "#"); ++place) {
-    if (place == patterns_by_place_.size()) patterns_by_place_.emplace_back();
-    patterns_by_place_[place][words[place]].push_back(connection);
+  auto words = topic_words(key);
+  for (std::vector<ByWord>& by_place : patterns_by_place_) {
+    for (std::size_t place = 0; place < words.size() && (place == 0 || words[place - 1] != "#"); ++place) {
+      if (place == by_place.size()) by_place.emplace_back();
+      by_place[place][words[place]].push_back(connection);
+    }
+    std::ranges::reverse(words);
   }
   Connections* shortest = nullptr;
   for (const std::string_view word : words) {
@@ -82,16 +85,18 @@ void KeyIndex::add_literals_like(std::string_view pattern, Connections& result) 
 /// that leaves fewest decides.
 void KeyIndex::add_patterns_like(std::string_view pattern, Connections& result) const {
   std::vector<const Connections*> fewest{&patterns_};
-  std::vector<const Connections*> past_hash;
-  const auto words = topic_words(pattern);
-  for (std::size_t place = 0;
-       place < std::min(words.size(), patterns_by_place_.size()) && words[place] != "#"; ++place) {
-    past_hash.push_back(&under("#", patterns_by_place_[place]));
-    if (words[place] == "*") continue;
-    auto lists = past_hash;
-    lists.insert(lists.end(),
-                 {&under("*", patterns_by_place_[place]), &under(words[place], patterns_by_place_[place])});
-    if (total_size(lists) < total_size(fewest)) fewest = std::move(lists);
+  auto words = topic_words(pattern);
+  for (const std::vector<ByWord>& by_place : patterns_by_place_) {
+    std::vector<const Connections*> past_hash;
+    for (std::size_t place = 0; place < std::min(words.size(), by_place.size()) && words[place] != "#";
+         ++place) {
+      past_hash.push_back(&under("#", by_place[place]));
+      if (words[place] == "*") continue;
+      auto lists = past_hash;
+      lists.insert(lists.end(), {&under("*", by_place[place]), &under(words[place], by_place[place])});
+      if (total_size(lists) < total_size(fewest)) fewest = std::move(lists);
+    }
+    std::ranges::reverse(words);
   }
   for (const Connections* list : fewest) append(*list, result);
 }

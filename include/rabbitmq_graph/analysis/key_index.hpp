@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <deque>
 #include <span>
@@ -33,7 +34,8 @@ class KeyIndex {
   ByWord literals_by_word_;
   ByWord patterns_by_word_;  ///< Each under one of its words, or under `#` if all are wildcards.
   Connections patterns_;
-  std::vector<ByWord> patterns_by_place_;  ///< Under each of its words up to the first `#`, that too.
+  /// Under each of its words up to the first `#`, that too: counted from the front, and from the back.
+  std::array<std::vector<ByWord>, 2> patterns_by_place_;
 };
 
 }  // namespace rabbitmq_graph
