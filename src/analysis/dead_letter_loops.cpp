@@ -1,108 +1,102 @@
-#include <algorithm>
+#include <deque>
 #include <map>
 
+#include "rabbitmq_graph/analysis/cycles.hpp"
 #include "rabbitmq_graph/analysis/dead_letters.hpp"
 #include "rabbitmq_graph/analysis/faults.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
 #include "rabbitmq_graph/analysis/router.hpp"
+#include "rabbitmq_graph/error.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-/// A depth-first search through the exchanges and queues that pass a dead letter on at once.
+/// Thousands of keys that each reach thousands of queues would fill the memory.
+constexpr std::size_t most_steps = 5'000'000;
+
+/// Every way that dead letters take through the exchanges and queues that pass them on at once.
 class LoopSearch {
  public:
-  explicit LoopSearch(const Graph& graph)
-      : graph_(&graph), router_(graph), reported_(graph.vertices().size()) {}
+  explicit LoopSearch(const Graph& graph) : graph_(&graph), router_(graph) {}
 
+  /// Each queue that is in a loop is in one of those reported.
   Findings run() && {
     for (const Connection& route : graph_->connections()) {
       if (route.kind != ConnectionKind::dead_letter) continue;
-      for (const Key& key : dead_letter_keys(*graph_, route)) {
-        if (!reported_[route.from]) search_from({nullptr, route.from, Certainty::certain, {key.text}});
-      }
+      for (const Key& key : dead_letter_keys(*graph_, route)) number_of(route.from, {key.text});
     }
-    return std::move(findings_);
+    for (std::size_t done = 0; done < positions_.size();) add_steps_from(done++);
+
+    const Cycles cycles(positions_.size(), std::move(arcs_));
+    std::vector<bool> reported(graph_->vertices().size());
+    Findings findings;
+    for (const auto& [position, number] : numbers_) {
+      if (!is_queue(position.first) || reported[position.first]) continue;
+      const std::vector<std::size_t> loop = cycles.through(number);
+      if (loop.empty()) continue;
+      for (const std::size_t queue : findings.emplace_back(describe(loop)).vertices) reported[queue] = true;
+    }
+    return findings;
   }
 
  private:
-  struct Frame {
-    Step arrival;
-    std::vector<Step> pending;
-  };
-  static constexpr std::size_t off_the_stack = static_cast<std::size_t>(-1);
+  bool is_queue(std::size_t vertex) const { return graph_->vertices()[vertex].queue != nullptr; }
 
-  void search_from(const Step& start) {
-    enter(start);
-    while (!stack_.empty()) {
-      Frame& top = stack_.back();
-      if (top.pending.empty()) {
-        depths_[{top.arrival.to, top.arrival.key}] = off_the_stack;
-        stack_.pop_back();
+  /// Nothing where a message stays or waits.
+  std::optional<std::size_t> number_of(std::size_t vertex, Key key) {
+    if (graph_->vertices()[vertex].ref.kind != Kind::exchange) {
+      const Connection* route = dead_letter_connection(*graph_, vertex);
+      if (route == nullptr) return std::nullopt;
+      if (route->routing_key) key = {*route->routing_key};
+    }
+    if (delays(*graph_, graph_->vertices()[vertex])) return std::nullopt;
+    const auto [entry, is_new] = numbers_.try_emplace(router_.position(vertex, key), positions_.size());
+    if (is_new) positions_.push_back(&entry->first);
+    return entry->second;
+  }
+
+  void add_steps_from(std::size_t number) {
+    const auto& [vertex, key] = *positions_[number];
+    if (stops_any_key_.contains(vertex)) return;
+    bool leads_on = false;
+    for (Step& step : router_.steps(vertex, key)) {
+      if (step.certainty == Certainty::unknown ||
+          (step.connection != nullptr && step.connection->link != nullptr))
         continue;
-      }
-      const Step step = std::move(top.pending.back());
-      top.pending.pop_back();
-      enter(step);
+      const auto next = number_of(step.to, std::move(step.key));
+      if (!next) continue;
+      leads_on = true;
+      arcs_.push_back({number, *next});
+      moves_.emplace_back(step.connection, step.to);
     }
+    if (arcs_.size() > most_steps) {
+      throw Error(
+          "dead letters fan out in more than {} steps, which is the limit for finding loops; look at {}",
+          most_steps, phrase(graph_->vertices()[vertex].ref, ""));
+    }
+    if (!leads_on && !picks_by_key(graph_->vertices()[vertex])) stops_any_key_.insert(vertex);
   }
 
-  void enter(Step step) {
-    const Vertex& vertex = graph_->vertices()[step.to];
-    if (vertex.ref.kind != Kind::exchange) {
-      const Connection* route = dead_letter_connection(*graph_, step.to);
-      if (route == nullptr) return;
-      if (route->routing_key) step.key = {*route->routing_key};
+  Finding describe(const std::vector<std::size_t>& loop) const {
+    const std::size_t queue = moves_[loop.back()].second;
+    Finding finding = finding_at(*graph_, queue, "gets its own dead letters back without a delay");
+    std::deque<Step> steps;
+    std::vector<const Step*> path;
+    for (const std::size_t arc : loop) {
+      path.push_back(&steps.emplace_back(Step{moves_[arc].first, moves_[arc].second}));
+      if (is_queue(steps.back().to)) finding.vertices.push_back(steps.back().to);
     }
-    if (delays(*graph_, vertex) || stops_any_key_.contains(step.to)) return;
-    step.key = router_.position(step.to, step.key).second;
-    const auto [depth, is_new] = depths_.try_emplace({step.to, step.key}, stack_.size());
-    if (!is_new) {
-      if (depth->second != off_the_stack) report(depth->second, step);
-      return;
-    }
-    std::vector<Step> steps = router_.steps(step.to, step.key);
-    std::erase_if(steps, [](const Step& next) {
-      return next.certainty == Certainty::unknown ||
-             (next.connection != nullptr && next.connection->link != nullptr);
-    });
-    if (steps.empty() && !picks_by_key(vertex)) stops_any_key_.insert(step.to);
-    stack_.push_back({std::move(step), std::move(steps)});
-  }
-
-  /// Reports the loop that `closing` makes with the stack from `depth` up, unless its last queue is in one.
-  void report(std::size_t depth, const Step& closing) {
-    const auto is_queue = [&](const Step* step) { return graph_->vertices()[step->to].queue != nullptr; };
-    std::size_t last = stack_.size();
-    while (last > depth && !is_queue(&stack_[last - 1].arrival)) --last;
-    if (last == depth || reported_[stack_[last - 1].arrival.to]) return;
-
-    std::vector<const Step*> loop;
-    for (std::size_t i = depth + 1; i < stack_.size(); ++i) loop.push_back(&stack_[i].arrival);
-    loop.push_back(&closing);
-    const auto by_first_queue = [&](const Step* a, const Step* b) {
-      return std::tuple(reported_[a->to] || !is_queue(a), a->to) <
-             std::tuple(reported_[b->to] || !is_queue(b), b->to);
-    };
-    std::rotate(loop.begin(), std::min_element(loop.begin(), loop.end(), by_first_queue) + 1, loop.end());
-
-    Finding finding = finding_at(*graph_, loop.back()->to, "gets its own dead letters back without a delay");
-    finding.path = path_lines(*graph_, loop.back()->to, loop);
-    for (const Step* step : loop) {
-      if (!is_queue(step)) continue;
-      reported_[step->to] = true;
-      finding.vertices.push_back(step->to);
-    }
-    findings_.push_back(std::move(finding));
+    finding.path = path_lines(*graph_, queue, path);
+    return finding;
   }
 
   const Graph* graph_;
   Router router_;
-  std::vector<bool> reported_;
   std::set<std::size_t> stops_any_key_;
-  std::map<Position, std::size_t> depths_;
-  std::vector<Frame> stack_;
-  Findings findings_;
+  std::map<Position, std::size_t> numbers_;
+  std::vector<const Position*> positions_;
+  std::vector<Cycles::Arc> arcs_;
+  std::vector<std::pair<const Connection*, std::size_t>> moves_;  ///< For each arc: how, and to which vertex.
 };
 
 }  // namespace

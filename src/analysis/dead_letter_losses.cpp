@@ -24,9 +24,8 @@ class Deliveries {
 
  private:
   bool remembered(const Position& start) {
-    const auto [answer, is_new] = answers_.try_emplace(start);
-    if (is_new) answer->second = search(start);
-    return answer->second;
+    const auto known = answers_.find(start);
+    return known != answers_.end() ? known->second : answers_.emplace(start, search(start)).first->second;
   }
 
   bool search(const Position& start) {
@@ -36,14 +35,14 @@ class Deliveries {
       const auto [vertex, key] = std::move(pending.back());
       pending.pop_back();
       const Vertex& here = graph_->vertices()[vertex];
-      if (is_destination(here) || here.presence == Presence::unknown || takes_any_key_.contains(vertex))
-        return true;
-      for (Step& step : router_.steps(vertex, key)) {
-        if (is_destination(graph_->vertices()[step.to])) {
-          if (!picks_by_key(here)) takes_any_key_.insert(vertex);
-          return true;
-        }
-        if (seen.emplace(step.to, step.key).second) pending.emplace_back(step.to, std::move(step.key));
+      const auto known = answers_.find({vertex, key});
+      if (known != answers_.end() && !known->second) continue;
+      if (known != answers_.end() || is_destination(here) || here.presence == Presence::unknown) return true;
+      if (here.presence == Presence::present && router_.is_bound_for(vertex, key)) return true;
+      for (const Step& step : router_.steps(vertex, key)) {
+        if (is_destination(graph_->vertices()[step.to])) return true;
+        if (const auto [next, is_new] = seen.insert(router_.position(step.to, step.key)); is_new)
+          pending.push_back(*next);
       }
     }
     return false;
@@ -52,7 +51,6 @@ class Deliveries {
   const Graph* graph_;
   Router router_;
   std::map<Position, bool> answers_;
-  std::set<std::size_t> takes_any_key_;
 };
 
 Findings find_losses(const Graph& graph, bool total) {

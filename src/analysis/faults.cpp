@@ -9,6 +9,7 @@
 #include "rabbitmq_graph/analysis/binding_knowledge.hpp"
 #include "rabbitmq_graph/analysis/effective_settings.hpp"
 #include "rabbitmq_graph/analysis/phrases.hpp"
+#include "rabbitmq_graph/analysis/reach.hpp"
 #include "rabbitmq_graph/analysis/waiting_rooms.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
@@ -34,23 +35,6 @@ Findings missing_exchanges(const Graph& graph, ConnectionKind kind, std::string_
         graph, connection.from, fmt::format("{} exchange {}, which does not exist", verb, target.ref.name)));
   }
   return findings;
-}
-
-/// Marks each vertex from which a way leads to one that is marked already.
-void mark_upstream(const Graph& graph, std::vector<bool>& marked) {
-  std::vector<std::size_t> pending;
-  for (std::size_t i = 0; i < marked.size(); ++i) {
-    if (marked[i]) pending.push_back(i);
-  }
-  while (!pending.empty()) {
-    const std::size_t vertex = pending.back();
-    pending.pop_back();
-    for (const std::size_t index : graph.incoming(vertex)) {
-      const std::size_t from = graph.connections()[index].from;
-      if (!marked[from]) pending.push_back(from);
-      marked[from] = true;
-    }
-  }
 }
 
 }  // namespace
@@ -103,7 +87,7 @@ Findings dead_end_exchanges(const Graph& graph) {
     leads_on[i] =
         vertices[i].exchange == nullptr || (graph.outgoing(i).empty() && !belongs_to_broker(vertices[i]));
   }
-  mark_upstream(graph, leads_on);
+  mark_upstream(graph, leads_on, [](const Connection&) { return true; });
 
   const BindingKnowledge bindings(graph.topology());
   Findings findings;

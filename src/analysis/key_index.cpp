@@ -23,8 +23,6 @@ std::size_t total_size(const std::vector<const List*>& lists) {
   return total;
 }
 
-void append(const List& list, List& result) { result.insert(result.end(), list.begin(), list.end()); }
-
 }  // namespace
 
 void KeyIndex::add(std::size_t connection, Key keys) {
@@ -56,38 +54,46 @@ void KeyIndex::add(std::size_t connection, Key keys) {
 std::vector<std::size_t> KeyIndex::candidates(std::span<const Key> keys) const {
   Connections result;
   for (const Key& key : keys) {
-    if (key.is_pattern) {
-      add_literals_like(key.text, result);
-      add_patterns_like(key.text, result);
-    } else {
-      append(under(key.text, literals_by_key_), result);
-      append(under("#", patterns_by_word_), result);
-      for (const std::string_view word : topic_words(key.text))
-        append(under(word, patterns_by_word_), result);
-    }
+    for (const Connections* list : lists_for(key)) result.insert(result.end(), list->begin(), list->end());
   }
   std::sort(result.begin(), result.end());
   result.erase(std::unique(result.begin(), result.end()), result.end());
   return result;
 }
 
-void KeyIndex::add_literals_like(std::string_view pattern, Connections& result) const {
+bool KeyIndex::any_candidate(const Key& key, const std::function<bool(std::size_t)>& test) const {
+  return std::ranges::any_of(
+      lists_for(key), [&](const Connections* list) { return std::ranges::any_of(*list, std::cref(test)); });
+}
+
+KeyIndex::Lists KeyIndex::lists_for(const Key& key) const {
+  if (key.is_pattern) {
+    Lists lists = patterns_like(key.text);
+    lists.push_back(literals_like(key.text));
+    return lists;
+  }
+  Lists lists{&under(key.text, literals_by_key_), &under("#", patterns_by_word_)};
+  for (const std::string_view word : topic_words(key.text)) lists.push_back(&under(word, patterns_by_word_));
+  return lists;
+}
+
+const KeyIndex::Connections* KeyIndex::literals_like(std::string_view pattern) const {
   const Connections* shortest = &literals_;
   for (const std::string_view word : topic_words(pattern)) {
     if (is_wildcard(word)) continue;
     const Connections& with_word = under(word, literals_by_word_);
     if (with_word.size() < shortest->size()) shortest = &with_word;
   }
-  append(*shortest, result);
+  return shortest;
 }
 
 /// Where one pattern has a word, another that overlaps it has that word or `*`, or has had a `#`. The place
 /// that leaves fewest decides.
-void KeyIndex::add_patterns_like(std::string_view pattern, Connections& result) const {
-  std::vector<const Connections*> fewest{&patterns_};
+KeyIndex::Lists KeyIndex::patterns_like(std::string_view pattern) const {
+  Lists fewest{&patterns_};
   auto words = topic_words(pattern);
   for (const std::vector<ByWord>& by_place : patterns_by_place_) {
-    std::vector<const Connections*> past_hash;
+    Lists past_hash;
     for (std::size_t place = 0; place < std::min(words.size(), by_place.size()) && words[place] != "#";
          ++place) {
       past_hash.push_back(&under("#", by_place[place]));
@@ -98,7 +104,7 @@ void KeyIndex::add_patterns_like(std::string_view pattern, Connections& result) 
     }
     std::ranges::reverse(words);
   }
-  for (const Connections* list : fewest) append(*list, result);
+  return fewest;
 }
 
 }  // namespace rabbitmq_graph

@@ -41,4 +41,8 @@ std::optional<Key> keys_along(const Connection& connection, const Key& keys) {
   return keys.is_pattern ? topic_keys(narrower_topic(keys.text, own.text)) : keys;
 }
 
+bool stamps_key(const Connection& connection) {
+  return connection.kind != ConnectionKind::binding && connection.routing_key.has_value();
+}
+
 }  // namespace rabbitmq_graph

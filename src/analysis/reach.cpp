@@ -11,11 +11,6 @@ namespace {
 /// Past this many patterns at one vertex, any key is assumed, which keeps the search linear.
 constexpr std::size_t most_patterns = 32;
 
-/// The connection gives each message a new key.
-bool stamps_key(const Connection& connection) {
-  return connection.kind != ConnectionKind::binding && connection.routing_key.has_value();
-}
-
 class Search {
  public:
   Search(const Graph& graph, Direction direction)
@@ -91,6 +86,23 @@ void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, 
   Search search(graph, direction);
   for (const std::size_t vertex : starts) search.start(vertex);
   search.run(depth, marks);
+}
+
+void mark_upstream(const Graph& graph, std::vector<bool>& marks, bool (*counts)(const Connection&)) {
+  std::vector<std::size_t> pending;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (marks[i]) pending.push_back(i);
+  }
+  while (!pending.empty()) {
+    const std::size_t vertex = pending.back();
+    pending.pop_back();
+    for (const std::size_t index : graph.incoming(vertex)) {
+      const Connection& connection = graph.connections()[index];
+      if (marks[connection.from] || !counts(connection)) continue;
+      marks[connection.from] = true;
+      pending.push_back(connection.from);
+    }
+  }
 }
 
 }  // namespace rabbitmq_graph

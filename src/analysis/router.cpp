@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rabbitmq_graph/analysis/headers.hpp"
+#include "rabbitmq_graph/analysis/reach.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 
 namespace rabbitmq_graph {
@@ -13,11 +14,25 @@ bool picks_one_binding(std::string_view type) {
          type == "x-local-random";
 }
 
-/// The text with which all keys of a pattern start.
-std::string_view fixed_start(std::string_view text) {
-  const std::size_t wildcard = text.find_first_of("*#");
-  // A `#` that stands for no word takes the dot before it along.
-  return wildcard == std::string_view::npos ? text : text.substr(0, wildcard == 0 ? 0 : wildcard - 1);
+/// Marks the vertices at which, or beyond which, a message's key may decide its way.
+std::vector<bool> where_keys_matter(const Graph& graph) {
+  std::vector<bool> matters(graph.vertices().size());
+  for (std::size_t i = 0; i < matters.size(); ++i) {
+    const Vertex& vertex = graph.vertices()[i];
+    if (vertex.ref.kind != Kind::exchange || !picks_by_key(vertex)) continue;
+    const auto asks_for_key = [&](std::size_t index) {
+      const Connection& connection = graph.connections()[index];
+      return connection.kind == ConnectionKind::shovel || keys_of(connection) != Key::any();
+    };
+    matters[i] = vertex.ref.name.empty() || std::ranges::any_of(graph.outgoing(i), asks_for_key);
+  }
+  mark_upstream(graph, matters, [](const Connection& connection) { return !stamps_key(connection); });
+  return matters;
+}
+
+bool is_default_exchange(const Graph& graph, const Ref& ref) {
+  return ref.kind == Kind::exchange && ref.name.empty() &&
+         graph.topology().knows(Aspect::exchanges, ref.vhost);
 }
 
 /// A step that no binding decides. The topology does not hold the conditions of a federation link, a
@@ -40,11 +55,8 @@ Router::Router(const Graph& graph, std::optional<Arguments> headers)
 std::vector<Step> Router::steps(std::size_t vertex, const Key& key) {
   const Vertex& here = graph_->vertices()[vertex];
   if (here.presence == Presence::missing || here.ref.kind == Kind::application) return {};
-  if (here.ref.kind == Kind::exchange) {
-    const bool is_default =
-        here.ref.name.empty() && graph_->topology().knows(Aspect::exchanges, here.ref.vhost);
-    return is_default ? through_default_exchange(here.ref.vhost, key) : leave_exchange(vertex, key);
-  }
+  if (is_default_exchange(*graph_, here.ref)) return through_default_exchange(here.ref.vhost, key);
+  if (here.ref.kind == Kind::exchange) return leave_exchange(vertex, key);
   std::vector<Step> result;
   for (const std::size_t index : graph_->outgoing(vertex)) {
     result.push_back(follow(graph_->connections()[index], key));
@@ -52,27 +64,42 @@ std::vector<Step> Router::steps(std::size_t vertex, const Key& key) {
   return result;
 }
 
-std::vector<Step> Router::through_default_exchange(const std::string& vhost, const Key& key) const {
+bool Router::is_bound_for(std::size_t exchange, const Key& key) {
+  const Index& index = index_of(exchange);
+  const auto delivers = [&](std::size_t number) {
+    const Connection& connection = graph_->connections()[number];
+    return connection.binding != nullptr && is_destination(graph_->vertices()[connection.to]) &&
+           pass(connection, connection.binding->routing_key, connection.binding->arguments, key);
+  };
+  return std::ranges::any_of(index.others, delivers) || index.by_key.any_candidate(key, delivers);
+}
+
+std::vector<Step> Router::through_default_exchange(const std::string& vhost, const Key& key) {
   std::vector<Step> result;
-  const auto add = [&](const std::string& name, Certainty certainty, const Key& carried) {
+  const auto add = [&](const std::string& name) {
     if (const auto queue = graph_->find({Kind::queue, vhost, name})) {
-      result.push_back({nullptr, *queue, certainty, carried});
+      result.push_back({nullptr, *queue, Certainty::certain, key});
     }
   };
   if (key.is_pattern) {
-    const auto& queues = graph_->topology().queues;
-    const std::string_view start = fixed_start(key.text);
-    auto queue = std::partition_point(queues.begin(), queues.end(), [&](const Queue& each) {
-      return each.vhost < vhost || (each.vhost == vhost && each.name < start);
-    });
-    for (; queue != queues.end() && queue->vhost == vhost && queue->name.starts_with(start); ++queue) {
-      if (topic_matches(key.text, queue->name)) add(queue->name, Certainty::unknown, {queue->name});
+    for (const std::size_t queue : queue_names_in(vhost).candidates({&key, 1})) {
+      const std::string& name = graph_->vertices()[queue].ref.name;
+      if (topic_matches(key.text, name)) result.push_back({nullptr, queue, Certainty::unknown, {name}});
     }
   } else {
-    add(key.text, Certainty::certain, key);
+    add(key.text);
   }
-  for (const std::string& copy : copied_keys_) add(copy, Certainty::certain, key);
+  for (const std::string& copy : copied_keys_) add(copy);
   return result;
+}
+
+const KeyIndex& Router::queue_names_in(const std::string& vhost) {
+  if (queue_names_.empty()) {
+    for (std::size_t i = 0; i < graph_->vertices().size(); ++i) {
+      if (const Queue* queue = graph_->vertices()[i].queue) queue_names_[queue->vhost].add(i, {queue->name});
+    }
+  }
+  return queue_names_[vhost];
 }
 
 const Router::Index& Router::index_of(std::size_t exchange) {
@@ -80,28 +107,21 @@ const Router::Index& Router::index_of(std::size_t exchange) {
   Index& index = entry->second;
   if (!is_new) return index;
   const std::string_view type = routing_type(graph_->vertices()[exchange]);
-  index.key_matters = picks_by_key(graph_->vertices()[exchange]);
-  const auto keeps_key = [&](std::size_t onward) {
-    const Connection& connection = graph_->connections()[onward];
-    return !connection.routing_key && lives_in_vhost(graph_->vertices()[connection.to].ref.kind);
-  };
   for (const std::size_t number : graph_->outgoing(exchange)) {
     const Connection& connection = graph_->connections()[number];
     if (connection.binding != nullptr && (type == "direct" || type == "topic")) {
       index.by_key.add(number, keys_of(connection));
-      continue;
+    } else {
+      index.others.push_back(number);
     }
-    index.others.push_back(number);
-    const auto onward = graph_->outgoing(connection.to);
-    index.key_matters = index.key_matters || graph_->vertices()[connection.to].ref.kind == Kind::exchange ||
-                        std::any_of(onward.begin(), onward.end(), keeps_key);
   }
   return index;
 }
 
 Position Router::position(std::size_t vertex, const Key& key) {
   const bool is_exchange = graph_->vertices()[vertex].ref.kind == Kind::exchange;
-  return {vertex, is_exchange && !index_of(vertex).key_matters ? Key::any() : key};
+  if (key_matters_.empty()) key_matters_ = where_keys_matter(*graph_);
+  return {vertex, is_exchange && !key_matters_[vertex] ? Key::any() : key};
 }
 
 std::vector<std::size_t> Router::candidates(std::size_t exchange, const Key& key) {

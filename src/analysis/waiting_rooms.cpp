@@ -18,7 +18,7 @@ std::vector<bool> queues_reached(const Graph& graph, Router& router, std::set<Po
     if (graph.vertices()[vertex].ref.kind != Kind::exchange) continue;
     for (const Step& step : router.steps(vertex, key)) {
       // With `Key::any` standing for every key that is kept, each exchange is searched once.
-      const Position next{step.to, key.is_pattern ? key : step.key};
+      const Position next = router.position(step.to, key.is_pattern ? key : step.key);
       if (step.connection != nullptr && seen.insert(next).second) pending.push_back(next);
     }
   }

@@ -52,6 +52,15 @@ CASES = {
         [],
     ),
     "loop": ([queue("a", dead_letter("", "b")), queue("b", dead_letter("", "a"))], [("dead-letter-loop", "a")]),
+    "two loops that share a queue": (
+        [
+            *(exchange(name, "fanout") for name in ("out", "back")),
+            queue("a", dead_letter("out")),
+            *(part for name in "bc" for part in (queue(name, dead_letter("back")), bind("out", name))),
+            bind("back", "a"),
+        ],
+        [("dead-letter-loop", "a"), ("dead-letter-loop", "c")],
+    ),
     "loop with a delay": ([queue("a", dead_letter("", "b")), queue("b", dead_letter("", "a", ttl=9))], []),
     "loop with a delay of nothing": ([queue("a", dead_letter("", "a", ttl=0))], [("dead-letter-loop", "a")]),
     "loop through a delayed exchange": (

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from declared import bind, exchange, policy, queue, source
+from declared import bind, dead_letter, exchange, policy, queue, source
 from product import BINARY, EXAMPLES, SANITIZED, environment, error, flow, run
 
 from lab.shapes import generate
@@ -84,6 +84,13 @@ def test_keys_that_multiply_at_each_exchange_are_refused(tmp_path):
         parts += [bind(f"x{level + 1}", f"x{level}", key, to="exchange") for key in keys]
     assert "more than 500000 ways" in error(source(tmp_path, *parts), "--view=apps", **capped())
     assert len(flow(source(tmp_path, *parts))["nodes"]) == 14
+
+
+def test_dead_letters_that_each_reach_thousands_of_queues_are_refused(tmp_path):
+    parts = [exchange("dead"), queue("picky"), bind("dead", "picky", "key0")]
+    for number in range(3000):
+        parts += [queue(f"q{number}", dead_letter("dead", f"key{number}")), bind("dead", f"q{number}", "#")]
+    assert "5000000 steps, which is the limit" in error("check", source(tmp_path, *parts), **capped())
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -21,12 +22,17 @@ class KeyIndex {
   /// Includes every connection whose keys overlap one of these; in rising order.
   std::vector<std::size_t> candidates(std::span<const Key> keys) const;
 
+  /// Tries them in any order, and stops at the first that passes.
+  bool any_candidate(const Key& key, const std::function<bool(std::size_t)>& test) const;
+
  private:
   using Connections = std::vector<std::size_t>;
   using ByWord = std::unordered_map<std::string_view, Connections>;
+  using Lists = std::vector<const Connections*>;
 
-  void add_literals_like(std::string_view pattern, Connections& result) const;
-  void add_patterns_like(std::string_view pattern, Connections& result) const;
+  Lists lists_for(const Key& key) const;
+  const Connections* literals_like(std::string_view pattern) const;
+  Lists patterns_like(std::string_view pattern) const;
 
   std::deque<Key> keys_;  ///< The text that the tables below refer to.
   Connections literals_;

@@ -31,4 +31,7 @@ Key keys_of(const Connection& connection);
 /// Those of `keys` that can travel along the connection; nothing if none can.
 std::optional<Key> keys_along(const Connection& connection, const Key& keys);
 
+/// Whether the connection gives each message a new key.
+bool stamps_key(const Connection& connection);
+
 }  // namespace rabbitmq_graph

@@ -15,4 +15,7 @@ enum class Direction { upstream, downstream };
 void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, Direction direction,
                     std::optional<std::size_t> depth, std::vector<bool>& marks);
 
+/// Marks each vertex from which connections that count lead to a marked one, whatever their keys.
+void mark_upstream(const Graph& graph, std::vector<bool>& marks, bool (*counts)(const Connection&));
+
 }  // namespace rabbitmq_graph

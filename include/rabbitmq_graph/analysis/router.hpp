@@ -40,7 +40,11 @@ class Router {
   /// Every way on from a vertex, dead-lettering included. An application ends a message's way.
   std::vector<Step> steps(std::size_t vertex, const Key& key);
 
-  std::vector<Step> through_default_exchange(const std::string& vhost, const Key& key) const;
+  std::vector<Step> through_default_exchange(const std::string& vhost, const Key& key);
+
+  /// Whether one of an exchange's own bindings may take the key to a queue. Far quicker than `steps` where
+  /// many do.
+  bool is_bound_for(std::size_t exchange, const Key& key);
 
   /// Where a message is, for a search's record of what it has seen. A key that can no longer decide
   /// anything is forgotten.
@@ -50,9 +54,9 @@ class Router {
   struct Index {
     KeyIndex by_key;
     std::vector<std::size_t> others;  ///< The exchange's connections that no binding key decides.
-    bool key_matters = false;         ///< Here, or to anything further on.
   };
 
+  const KeyIndex& queue_names_in(const std::string& vhost);
   const Index& index_of(std::size_t exchange);
   std::vector<std::size_t> candidates(std::size_t exchange, const Key& key);
   std::optional<Step> pass(const Connection& connection, const std::string& bound_key,
@@ -63,6 +67,8 @@ class Router {
   std::optional<Arguments> headers_;
   std::vector<std::string> copied_keys_;
   std::unordered_map<std::size_t, Index> indexes_;
+  std::unordered_map<std::string, KeyIndex> queue_names_;  ///< By vhost.
+  std::vector<bool> key_matters_;
 };
 
 }  // namespace rabbitmq_graph
