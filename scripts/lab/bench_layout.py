@@ -4,25 +4,17 @@ import json
 import os
 import subprocess
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from lab.shapes import generate
-from lab.timing import BINARY
+from lab.timing import BINARY, MAX_GROWTH, Cost
 
 # For each number of queues, how many times faster than dot we must be.
 TARGETS = {100: {"svg": 2, "png": 2}, 500: {"svg": 20, "png": 10}, 1000: {"svg": 100, "png": 25}}
-MAX_GROWTH = 12
-MAX_MEGABYTES = 500
+MAX_MIB = 475
 
 
-@dataclass(order=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def cost_of(command: list[str], runs: int) -> Cost:
+def cpu_cost_of(command: list[str], runs: int) -> Cost:
     """The least CPU time of some runs, user and system, with that of child processes."""
     costs = []
     for _ in range(runs):
@@ -31,7 +23,7 @@ def cost_of(command: list[str], runs: int) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
             raise subprocess.CalledProcessError(process.returncode, command)
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000))
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
     return min(costs)
 
 
@@ -58,8 +50,8 @@ def against_dot(folder: Path, queues: int) -> bool:
     graph.write_text(plain_graph(command))
     results = []
     for picture, target in TARGETS[queues].items():
-        ours = cost_of([*command, f"--format={picture}"], runs=5).seconds
-        dot = cost_of(["dot", f"-T{picture}", str(graph)], runs=3 if queues <= 100 else 1).seconds
+        ours = cpu_cost_of([*command, f"--format={picture}"], runs=5).seconds
+        dot = cpu_cost_of(["dot", f"-T{picture}", str(graph)], runs=3 if queues <= 100 else 1).seconds
         results.append(dot / ours >= target)
         ratio = f"{dot / ours:.1f} times faster"
         print(f"| {queues:,} | {picture} | {ours:.3f} | {dot:.2f} | {ratio} | {target}: {verdict(results[-1])} |")
@@ -67,11 +59,11 @@ def against_dot(folder: Path, queues: int) -> bool:
 
 
 def growth(folder: Path) -> bool:
-    small, large = (cost_of([*drawing(folder, size), "--format=svg"], runs=5) for size in (1000, 10_000))
+    small, large = (cpu_cost_of([*drawing(folder, size), "--format=svg"], runs=5) for size in (1000, 10_000))
     ratio = large.seconds / small.seconds
-    met = ratio <= MAX_GROWTH and large.megabytes < MAX_MEGABYTES
-    result = f"{ratio:.1f} times our time at 1,000, {large.megabytes:.0f} MB"
-    print(f"| 10,000 | svg | {large.seconds:.3f} | | {result} | {MAX_GROWTH}, {MAX_MEGABYTES} MB: {verdict(met)} |")
+    met = ratio <= MAX_GROWTH and large.mib < MAX_MIB
+    result = f"{ratio:.1f} times our time at 1,000, {large.mib:.0f} MiB"
+    print(f"| 10,000 | svg | {large.seconds:.3f} | | {result} | {MAX_GROWTH}, {MAX_MIB} MiB: {verdict(met)} |")
     return met
 
 

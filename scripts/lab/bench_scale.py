@@ -9,13 +9,13 @@ import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple, Optional, Sequence
+from typing import Optional, Sequence
 
 from lab.shapes import Topology, generate
-from lab.timing import BINARY, seconds_and_peak_mib, seconds_of
+from lab.timing import BINARY, MAX_GROWTH, Cost, seconds_and_peak_mib, seconds_of
 
 FORMATS = "dot json markdown mediawiki mermaid svg pdf png html".split()
-MAX_GROWTH = 12
+LEAST_FOR_GROWTH = 1000  # A smaller run is mostly its start.
 EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-v1.sqlite"
 
 
@@ -90,14 +90,6 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     return found
 
 
-class Cost(NamedTuple):
-    seconds: float
-    mib: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds * 1000:,.0f} ms, {self.mib:,.0f} MiB"
-
-
 def cost_of(arguments: Sequence[str]) -> Optional[Cost]:
     """The median of three to eleven runs; nothing for a PNG that is refused."""
     command = [BINARY, *arguments]
@@ -110,23 +102,28 @@ def cost_of(arguments: Sequence[str]) -> Optional[Cost]:
     return Cost(statistics.median([first, *(seconds_of(command) for _ in range(2 if first > 0.2 else 10))]), mib)
 
 
+def growth(small: Optional[Cost], large: Optional[Cost], size_ratio: float) -> float:
+    return math.pow(large.seconds / small.seconds, 1 / math.log10(size_ratio)) if small and large else 0
+
+
 def report(shape: str, sizes: Sequence[int], seed: int) -> float:
-    """The last column is what ten times the input costs between the two largest sizes. Returns the worst of it."""
+    """The last columns are what ten times the input costs, from each size to the largest. Returns the worst."""
     costs: dict[str, list[Optional[Cost]]] = {}
     for queues in sizes:
         with tempfile.TemporaryDirectory() as folder:
             for name, arguments in jobs(Path(folder), shape, queues, seed).items():
                 costs.setdefault(name, []).append(cost_of(arguments))
-    print(f"| {shape}, seed {seed} | {' | '.join(f'{size:,} queues' for size in sizes)} | For 10 times more |")
-    print("|---" + "|--:" * (len(sizes) + 1) + "|")
-    growths = {}
+    starts = [(index, size) for index, size in enumerate(sizes[:-1]) if size >= LEAST_FOR_GROWTH]
+    headings = [f"{size:,} queues" for size in sizes] + [f"Tenfold, from {size:,}" for _, size in starts]
+    print(f"| {shape}, seed {seed} | {' | '.join(headings)} |\n|---{'|--:' * len(headings)}|")
+    worst = 0.0
     for name, row in costs.items():
-        if len(row) > 1 and row[-2] and row[-1]:
-            growths[name] = (row[-1].seconds / row[-2].seconds) ** (1 / math.log10(sizes[-1] / sizes[-2]))
-        growth = f"{growths[name]:.1f}" if name in growths else ""
-        print(f"| {name} | {' | '.join(str(cost or 'refused') for cost in row)} | {growth} |")
+        growths = [growth(row[index], row[-1], sizes[-1] / size) for index, size in starts]
+        cells = [str(cost or "refused") for cost in row] + [f"{each:.1f}" if each else "" for each in growths]
+        print(f"| {name} | {' | '.join(cells)} |")
+        worst = max([worst, *growths])
     print(flush=True)
-    return max(growths.values(), default=0)
+    return worst
 
 
 def main(shapes: Sequence[str], sizes: Sequence[int], seed: int) -> bool:

@@ -38,8 +38,9 @@ class Topology:
         self.exchanges.append(self._declared(name, {}) | {"type": kind})
         return name
 
-    def queue(self, name: str, consumer: str = "", dead_letter: str = "") -> str:
-        self.queues.append(self._declared(name, {"x-dead-letter-exchange": dead_letter} if dead_letter else {}))
+    def queue(self, name: str, consumer: str = "", dead_letter: str = "", ttl: int = 0) -> str:
+        arguments = {"x-dead-letter-exchange": dead_letter, "x-message-ttl": ttl}
+        self.queues.append(self._declared(name, {key: value for key, value in arguments.items() if value}))
         if consumer:
             self.consumers.append(self._client("queue", name, consumer))
         return name
@@ -146,6 +147,29 @@ def exchange_chains(out: Topology, chance: random.Random, queues: int) -> None:
             out.bind(name, endpoint, to="exchange")
 
 
+def deep_chain(out: Topology, chance: random.Random, queues: int) -> None:
+    """Each exchange feeds the next, and one queue."""
+    before = ""
+    for index in range(queues):
+        stage = out.exchange(numbered(index, ".stage"))
+        if before:
+            out.bind(before, stage, "#", to="exchange")
+        else:
+            out.publish("gateway", stage)
+        key = chance.choice(["#", f"*.{chance.choice(DOMAINS)}.#"])
+        out.bind(stage, out.queue(numbered(index, ".inbox"), numbered(index // 4, "-worker")), key)
+        before = stage
+
+
+def retries(out: Topology, chance: random.Random, queues: int) -> None:
+    """Half the queues work, and each has one in which its failures wait before they go round again."""
+    events, retry = out.exchange("events"), out.exchange("events.retry")
+    for index in range(max(1, queues // 2)):
+        key = chance.choice(["#.{}", "*.{}.#", "shop.{}.*"]).format(numbered(index, "-job"))
+        out.bind(events, out.queue(numbered(index, ".work"), numbered(index // 3, "-worker"), dead_letter=retry), key)
+        out.bind(retry, out.queue(numbered(index, ".wait"), dead_letter=events, ttl=5000), key)
+
+
 def dense(out: Topology, chance: random.Random, queues: int) -> None:
     """Each queue is bound to up to six exchanges."""
     exchanges = [out.exchange(numbered(i, ".events")) for i in range(max(6, queues // 5))]
@@ -208,6 +232,8 @@ SHAPES: dict[str, Callable[[Topology, random.Random, int], None]] = {
         convention,
         shared_consumers,
         exchange_chains,
+        deep_chain,
+        retries,
         dense,
         many_keys,
         unbound,

@@ -4,9 +4,18 @@ import os
 import statistics
 import subprocess
 import time
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 BINARY = os.environ.get("RABBITMQ_GRAPH_BINARY", "build/rabbitmq-graph")
+MAX_GROWTH = 12  # In time, for ten times the input.
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.mib:,.0f} MiB"
 
 
 def timed(command: Sequence[str]) -> tuple[float, str]:
