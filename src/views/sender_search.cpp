@@ -96,7 +96,7 @@ void SenderSearch::explore(std::size_t first_place, const std::string& queue) {
     if (places_.size() - first_place > most_places) {
       throw Error(
           "the keys of the bindings that lead to \"{}\" combine in more than {} ways, which is the limit for "
-          "the apps view; use --view=flow",
+          "the apps view; use --view=flow, in a format other than html",
           queue, most_places);
     }
   }
@@ -154,9 +154,10 @@ SenderSearch::Leads SenderSearch::look_behind(std::size_t vertex, const Key& key
   for (const std::size_t index : ways_into(vertex, keys))
     fed = cross(graph_.connections()[index], keys, leads) || fed;
   if (!fed) leads.push_back(sender(party_of(graph_, vertex), keys));
-  // The order of routes, which users' saved diagrams have: near senders, then the last way in first.
-  const auto further = std::ranges::stable_partition(leads, [](Lead lead) { return !lead.is_place; });
-  std::ranges::reverse(further);
+  // Near senders first, then the ways in from last to first. Wiki pages hold routes in this order.
+  const auto further =
+      std::stable_partition(leads.begin(), leads.end(), [](Lead lead) { return !lead.is_place; });
+  std::reverse(further, leads.end());
   return leads;
 }
 
