@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
@@ -19,7 +21,7 @@ double scale_for(double megapixels) {
 }  // namespace
 
 std::string render_png(const FormatInput& input) {
-  const Scene scene = lay_out(input.diagram, input.layout);
+  Scene scene = lay_out(input.diagram, input.layout);
   const double megapixels = scene.width * scene.height / 1e6;
   if (megapixels > max_megapixels) {
     throw Error(
@@ -27,7 +29,7 @@ std::string render_png(const FormatInput& input) {
         "--format=html, or draw a part with --focus, --include or --vhost",
         scene.width, scene.height, max_megapixels);
   }
-  return paint(scene, Picture::png, scale_for(megapixels));
+  return paint(std::move(scene), Picture::png, scale_for(megapixels));
 }
 
 }  // namespace rabbitmq_graph

@@ -4,7 +4,6 @@ import json
 import math
 import shutil
 import sqlite3
-import statistics
 import subprocess
 import tempfile
 from contextlib import closing
@@ -90,16 +89,22 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     return found
 
 
-def cost_of(arguments: Sequence[str]) -> Optional[Cost]:
-    """The median of three to eleven runs; nothing for a PNG that is refused."""
-    command = [BINARY, *arguments]
+def first_cost(command: Sequence[str]) -> Optional[Cost]:
+    """Nothing for a PNG that is refused."""
     try:
-        first, mib = seconds_and_peak_mib(command)
+        return Cost(*seconds_and_peak_mib(command))
     except subprocess.CalledProcessError as failure:
         if "megapixels" in failure.stderr:
             return None
         raise
-    return Cost(statistics.median([first, *(seconds_of(command) for _ in range(2 if first > 0.2 else 10))]), mib)
+
+
+def least_costs(commands: Sequence[Sequence[str]]) -> list[Optional[Cost]]:
+    """The commands take turns, and each one's least time counts: a busy host only ever adds to it."""
+    costs = [first_cost(command) for command in commands]
+    for _ in range(2 if any(cost and cost.seconds > 2 for cost in costs) else 4):
+        costs = [cost and min(cost, Cost(seconds_of(command), cost.mib)) for cost, command in zip(costs, commands)]
+    return costs
 
 
 def growth(small: Optional[Cost], large: Optional[Cost], size_ratio: float) -> float:
@@ -108,11 +113,9 @@ def growth(small: Optional[Cost], large: Optional[Cost], size_ratio: float) -> f
 
 def report(shape: str, sizes: Sequence[int], seed: int) -> float:
     """The last columns are what ten times the input costs, from each size to the largest. Returns the worst."""
-    costs: dict[str, list[Optional[Cost]]] = {}
-    for queues in sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            for name, arguments in jobs(Path(folder), shape, queues, seed).items():
-                costs.setdefault(name, []).append(cost_of(arguments))
+    with tempfile.TemporaryDirectory() as root:
+        by_size = [jobs(Path(tempfile.mkdtemp(dir=root)), shape, queues, seed) for queues in sizes]
+        costs = {name: least_costs([[BINARY, *each[name]] for each in by_size]) for name in by_size[0]}
     starts = [(index, size) for index, size in enumerate(sizes[:-1]) if size >= LEAST_FOR_GROWTH]
     headings = [f"{size:,} queues" for size in sizes] + [f"Tenfold, from {size:,}" for _, size in starts]
     print(f"| {shape}, seed {seed} | {' | '.join(headings)} |\n|---{'|--:' * len(headings)}|")

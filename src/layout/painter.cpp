@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/child_process.hpp"
@@ -37,7 +38,7 @@ class Xdot {
     for (const Text& text : scene.texts) draw(text, {});
   }
 
-  const std::string& operations() const { return out_; }
+  std::string operations() && { return std::move(out_); }
 
  private:
   void draw(const Wire& wire) {
@@ -131,12 +132,14 @@ class Xdot {
 
 }  // namespace
 
-std::string paint(const Scene& scene, Picture picture, double scale) {
+std::string paint(Scene scene, Picture picture, double scale) {
+  // The scene goes first, since Graphviz needs as much memory again.
+  const std::string operations = Xdot(std::exchange(scene, {}), picture, scale).operations();
   const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
   ChildResult result = run_in_child(
       [&](std::FILE* stream) {
         Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
-        Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture, scale).operations());
+        Graphviz::set(graphviz.graph(), "_background", operations);
         Graphviz::set(graphviz.graph(), "pad", "0");
         Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));
