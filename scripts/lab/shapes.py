@@ -164,8 +164,10 @@ def deep_chain(out: Topology, chance: random.Random, queues: int) -> None:
 def retries(out: Topology, chance: random.Random, queues: int) -> None:
     """Half the queues work, and each has one in which its failures wait before they go round again."""
     events, retry = out.exchange("events"), out.exchange("events.retry")
-    for index in range(max(1, queues // 2)):
-        key = chance.choice(["#.{}", "*.{}.#", "shop.{}.*"]).format(numbered(index, "-job"))
+    # The last queue, which the benchmark focuses on, has the same kind of key at every size.
+    forms = [*chance.choices(["#.{}", "*.{}.#", "shop.{}.*"], k=queues // 2 - 1), "#.{}"]
+    for index, form in enumerate(forms):
+        key = form.format(numbered(index, "-job"))
         out.bind(events, out.queue(numbered(index, ".work"), numbered(index // 3, "-worker"), dead_letter=retry), key)
         out.bind(retry, out.queue(numbered(index, ".wait"), dead_letter=events, ttl=5000), key)
 

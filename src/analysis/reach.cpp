@@ -30,6 +30,8 @@ class Search {
       const Step step = open_.front();
       marks[step.vertex] = true;
       if (step.depth == depth) continue;
+      // A later step for any key goes wherever this one would.
+      if (!depth && step.keys != Key::any() && patterns_[step.vertex].back() == Key::any()) continue;
       const bool down = direction_ == Direction::downstream;
       for (const std::size_t index : down ? graph_.outgoing(step.vertex) : graph_.incoming(step.vertex)) {
         const Connection& connection = graph_.connections()[index];
