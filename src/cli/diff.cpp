@@ -38,11 +38,11 @@ int run_diff(const DiffArguments& arguments) {
   const SourceArguments source_arguments = new_source(arguments);
   output.keep_off(source_arguments.files());
   output.keep_off({arguments.old_path});
-  const Topology& old_topology = until_exit<Topology>(
-      load_topology({.read_topology = arguments.old_path, .vhosts = arguments.source.source.vhosts}));
+  Topology old_topology =
+      load_topology({.read_topology = arguments.old_path, .vhosts = arguments.source.source.vhosts});
   LoadedSource source = load_source(source_arguments);
 
-  const Graph& old_graph = until_exit<Graph>(old_topology);
+  const Graph& old_graph = until_exit<Graph>(until_exit<Topology>(std::move(old_topology)));
   const Graph& new_graph = until_exit<Graph>(source.topology);
   require_focus(arguments.filter, {&old_graph, &new_graph});
   const Compared before{old_graph, select_for_report(old_graph, arguments.filter)};
