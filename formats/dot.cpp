@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <unordered_set>
 
@@ -74,7 +75,7 @@ class DotWriter {
   /// The apps view goes by plain names, as the gem does; applications have the first claim on them.
   void name_nodes() {
     names_.resize(diagram_.nodes.size());
-    std::unordered_set<std::string> taken(names_.size());
+    std::unordered_set<std::string_view> taken(names_.size());
     for (const bool applications : {true, false}) {
       for (std::size_t i = 0; i < names_.size(); ++i) {
         const Node& node = diagram_.nodes[i];
@@ -82,31 +83,33 @@ class DotWriter {
         const bool plain =
             diagram_.view == View::apps && !node.ref.name.empty() && !node.ref.name.starts_with('%');
         std::string name = label_text(visible(plain ? node.ref.name : node.id));
-        if (plain && taken.contains(name)) name = label_text(visible(node.id));
-        while (!taken.insert(name).second) name += '\'';
-        names_[i] = quoted(name);
+        if (plain && taken.contains(quoted(name))) name = label_text(visible(node.id));
+        while (!taken.insert(names_[i] = quoted(name)).second) name += '\'';
       }
     }
   }
 
   /// Writes only what differs from the enclosing `node [...]` statement, whose style is `base`.
-  std::string attributes_of(const Node& node, const std::string& name, const NodeStyle& base) const {
+  std::string attributes_of(const Node& node, const std::string& name,
+                            const std::optional<NodeStyle>& base) const {
     const NodeStyle style = style_of(node, diagram_.view);
     std::vector<std::string> attributes;
     const std::string label = quoted(label_of(node));
     if (label != name || label.find_first_of("\\&") != std::string::npos)
       attributes.push_back("label=" + label);
-    if (style.shape != base.shape) attributes.push_back(fmt::format("shape={}", style.shape));
-    if (style.fill.name != base.fill.name)
-      attributes.push_back(fmt::format("fillcolor=\"{}\"", style.fill.name));
-    if (style.border.name != "black") attributes.push_back(fmt::format("color=\"{}\"", style.border.name));
-    if (style.line != "solid") attributes.push_back(fmt::format("style=\"filled,{}\"", style.line));
+    if (!base || style.shape != base->shape)
+      attributes.push_back(fmt::format("shape={}", name_of(style.shape)));
+    if (!base || style.fill != base->fill)
+      attributes.push_back(fmt::format("fillcolor=\"{}\"", style.fill->name));
+    if (style.border != &black) attributes.push_back(fmt::format("color=\"{}\"", style.border->name));
+    if (style.line != Dash::solid)
+      attributes.push_back(fmt::format("style=\"filled,{}\"", name_of(style.line)));
     if (style.pen_width != 1) attributes.push_back(fmt::format("penwidth={}", style.pen_width));
     return join(attributes, " ");
   }
 
   void write_node(const Node& node, const std::string& name, std::string_view indent,
-                  const NodeStyle& base = {}) {
+                  const std::optional<NodeStyle>& base = {}) {
     const std::string attributes = attributes_of(node, name, base);
     out_.append(indent).append(name);
     if (!attributes.empty() || node.ref.kind != Kind::entity) out_.append(" [").append(attributes) += ']';
@@ -120,9 +123,9 @@ class DotWriter {
     const auto next = [&]() -> std::string& { return out_.append(out_.size() == start ? " [" : " "); };
     if (!label.empty() || edge.kind == ConnectionKind::route)
       append_quoted(next().append("label="), label_text(label));
-    if (style.colour.name != "black") next() += fmt::format("color=\"{}\"", style.colour.name);
-    if (style.line != "solid") next() += fmt::format("style={}", style.line);
-    if (style.arrow != "normal") next() += fmt::format("arrowhead={}", style.arrow);
+    if (style.colour != &black) next() += fmt::format("color=\"{}\"", style.colour->name);
+    if (style.line != Dash::solid) next() += fmt::format("style={}", name_of(style.line));
+    if (style.arrow != Arrow::normal) next() += fmt::format("arrowhead={}", name_of(style.arrow));
     if (style.pen_width != 1) next() += fmt::format("penwidth={}", style.pen_width);
     out_ += out_.size() == start ? "\n" : "]\n";
   }
@@ -153,8 +156,8 @@ class DotWriter {
     if (members.empty() && kind == Kind::entity) return;
 
     const NodeStyle base = style_of(Node{.ref = {kind}}, View::apps);
-    out_ += fmt::format("  subgraph {} {{\n    node [shape={} fillcolor={} style=filled]\n", name, base.shape,
-                        base.fill.name);
+    out_ += fmt::format("  subgraph {} {{\n    node [shape={} fillcolor={} style=filled]\n", name,
+                        name_of(base.shape), base.fill->name);
     for (const std::size_t i : keys.order())
       write_node(diagram_.nodes[members[i]], names_[members[i]], "    ", base);
     out_ += "  }\n";
@@ -170,10 +173,10 @@ class DotWriter {
       if (!std::exchange(styled, true)) out_ += "  node [style=filled]\n";
       write_node(node, names_[i], "  ");
     }
-    std::vector<std::set<std::tuple<std::size_t, std::optional<std::size_t>, std::string_view>>> written(
-        names_.size());
+    // Routes that differ only in their queues are one line.
+    std::vector<std::set<std::size_t>> written(diagram_.edges.size());
     for (const auto& route : diagram_.routes) {
-      if (!written[route.to].emplace(route.from, route.via, route.label).second) continue;
+      if (!written[route.last_edge].insert(route.first_edge).second) continue;
       out_.append("  ").append(names_[route.from]).append("->");
       if (route.via) out_.append(names_[*route.via]).append("->");
       out_.append(names_[route.to]);

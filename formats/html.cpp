@@ -59,12 +59,13 @@ void write_arguments(JsonLines& out, std::string_view key, const Arguments& argu
 void write_nodes(JsonLines& out, const Diagram& diagram) {
   out.list("nodes");
   for (const Node& node : diagram.nodes) {
+    const NodeDetails& details = details_of(node);
     out.row().text("id", node.id).text("kind", name_of(node.ref.kind)).text("name", visible(node.ref.name));
     out.text("title", join(title_lines(node), " ")).texts("captions", caption_lines(node));
-    out.optional_text("vhost", visible(node.ref.vhost)).optional_text("description", node.description);
-    out.optional_text("format", node.format).optional_text("policy", visible(node.policy));
-    write_arguments(out, "arguments", node.arguments);
-    write_arguments(out, "policy_definition", node.policy_definition);
+    out.optional_text("vhost", visible(node.ref.vhost)).optional_text("description", details.description);
+    out.optional_text("format", details.format).optional_text("policy", visible(details.policy));
+    write_arguments(out, "arguments", details.arguments);
+    write_arguments(out, "policy_definition", details.policy_definition);
   }
 }
 
@@ -73,34 +74,16 @@ void write_ends(JsonLines& out, std::size_t from, std::size_t to) {
 }
 
 void write_connections(JsonLines& out, const Diagram& diagram) {
-  using Hop = std::tuple<std::size_t, std::size_t, std::string_view, bool>;
-  // Many small maps, each with the end that is no entity, are quicker than one large one.
-  std::vector<std::multimap<Hop, std::size_t>> hops(diagram.view == View::apps ? diagram.nodes.size() : 0);
-  const auto hops_at = [&](std::size_t from, std::size_t to) -> auto& {
-    return hops[diagram.nodes[from].ref.kind == Kind::entity ? to : from];
-  };
   out.list("edges");
-  for (std::size_t index = 0; index < diagram.edges.size(); ++index) {
-    const Edge& edge = diagram.edges[index];
+  for (const Edge& edge : diagram.edges) {
     write_ends(out, edge.from, edge.to);
     out.text("kind", name_of(edge.kind)).optional_text("label", edge_caption(edge));
-    if (edge.kind == ConnectionKind::route)
-      hops_at(edge.from, edge.to).emplace(Hop{edge.from, edge.to, edge.label, edge.dangling}, index);
   }
   out.list("routes");
   for (const Route& route : diagram.routes) {
-    std::vector<std::size_t> edges;
-    const auto add_hop = [&](std::size_t from, std::size_t to) {
-      const auto [first, last] = hops_at(from, to).equal_range({from, to, route.label, route.dangling});
-      for (auto hop = first; hop != last; ++hop) edges.push_back(hop->second);
-    };
     write_ends(out, route.from, route.to);
-    add_hop(route.from, route.via.value_or(route.to));
-    if (route.via) {
-      add_hop(*route.via, route.to);
-      out.raw("via", fmt::to_string(*route.via));
-    }
-    out.raw("edges", numbers(edges));
+    if (route.via) out.raw("via", fmt::to_string(*route.via));
+    out.raw("edges", route.via ? numbers({route.first_edge, route.last_edge}) : numbers({route.first_edge}));
   }
 }
 
@@ -108,22 +91,22 @@ void write_connections(JsonLines& out, const Diagram& diagram) {
 class Styles {
  public:
   std::string of(const NodeStyle& style) {
-    return number({style.border.rgb, style.line, style.pen_width, style.fill.rgb, false});
+    return number({style.border->rgb, style.line, style.pen_width, style.fill->rgb, false});
   }
   std::string of(const EdgeStyle& style) {
-    return number({style.colour.rgb, style.line, style.pen_width, "", has_hollow_head(style)});
+    return number({style.colour->rgb, style.line, style.pen_width, "", has_hollow_head(style)});
   }
 
   void write(JsonLines& out) const {
     out.list("styles");
     for (const auto& [line, dash, width, fill, hollow] : looks_) {
-      out.row().text("line", line).text("dash", dash).raw("width", fmt::to_string(width));
+      out.row().text("line", line).text("dash", name_of(dash)).raw("width", fmt::to_string(width));
       out.optional_text("fill", fill).flag("hollow", hollow);
     }
   }
 
  private:
-  using Look = std::tuple<std::string_view, std::string_view, double, std::string_view, bool>;
+  using Look = std::tuple<std::string_view, Dash, float, std::string_view, bool>;
 
   std::string number(const Look& look) {
     auto found = std::find(looks_.begin(), looks_.end(), look);
@@ -156,7 +139,7 @@ class Outlines {
   }
 
  private:
-  using Form = std::tuple<std::string_view, double, double, double, double, bool>;
+  using Form = std::tuple<Shape, float, double, double, double, bool>;
 
   std::map<Form, std::size_t> numbers_;
   std::vector<const Box*> samples_;

@@ -11,23 +11,23 @@ void write_change(JsonLines& out, Change change) {
 }
 
 void write_node(JsonLines& out, const Node& node) {
+  const NodeDetails& details = details_of(node);
   out.row().text("id", node.id).text("kind", name_of(node.ref.kind)).text("name", node.ref.name);
   out.optional_text("vhost", node.ref.vhost).optional_text("type", node.type);
   out.flag("missing", node.status == Status::missing).flag("unknown", node.status == Status::unknown);
   out.flag("guessed", node.status == Status::guessed).flag("temporary", node.temporary);
-  out.optional_text("label", node.label).optional_text("description", node.description);
-  out.optional_text("format", node.format)
-      .optional_text("policy", node.policy)
-      .arguments("arguments", node.arguments);
+  out.optional_text("label", node.label).optional_text("description", details.description);
+  out.optional_text("format", details.format)
+      .optional_text("policy", details.policy)
+      .arguments("arguments", details.arguments);
   if (node.ref.kind == Kind::module) out.texts("captions", node.captions);
   const auto figure = [&](std::string_view key, const auto& value) {
     if (value) out.raw(key, fmt::format("{}", *value));
   };
-  const Stats stats = node.stats.value_or(Stats{});
-  figure("messages", stats.messages);
-  figure("consumers", stats.consumers);
-  figure("rate_in", stats.rate_in);
-  figure("rate_out", stats.rate_out);
+  figure("messages", details.stats.messages);
+  figure("consumers", details.stats.consumers);
+  figure("rate_in", details.stats.rate_in);
+  figure("rate_out", details.stats.rate_out);
   write_change(out, node.change);
 }
 

@@ -51,7 +51,7 @@ std::pair<std::string_view, std::string_view> brackets_of(Kind kind) {
   }
 }
 
-std::string dashes(std::string_view line) { return line == "solid" ? "" : ",stroke-dasharray:5 3"; }
+std::string dashes(Dash line) { return line == Dash::solid ? "" : ",stroke-dasharray:5 3"; }
 
 class MermaidWriter {
  public:
@@ -80,8 +80,8 @@ class MermaidWriter {
     for (const auto& line : title_lines(node)) lines.push_back(mermaid_text(line));
     for (const auto& line : caption_lines(node)) lines.push_back("<small>" + mermaid_text(line) + "</small>");
     const NodeStyle style = style_of(node, diagram_.view);
-    const std::string look = fmt::format("fill:{},stroke:{},color:#000,stroke-width:{}px{}", style.fill.rgb,
-                                         style.border.rgb, style.pen_width, dashes(style.line));
+    const std::string look = fmt::format("fill:{},stroke:{},color:#000,stroke-width:{}px{}", style.fill->rgb,
+                                         style.border->rgb, style.pen_width, dashes(style.line));
     const auto [open, close] = brackets_of(node.ref.kind);
     out_ += fmt::format("  {}{}\"{}\"{}:::c{}\n", id, open, join(lines, "<br>"), close,
                         classes_.try_emplace(look, classes_.size()).first->second);
@@ -103,11 +103,11 @@ class MermaidWriter {
       const Edge& edge = diagram_.edges[i];
       const EdgeStyle style = style_of(edge);
       const std::string caption = edge_caption(edge);
-      out_ += fmt::format("  n{} {}{} n{}\n", edge.from, style.line == "solid" ? "-->" : "-.->",
+      out_ += fmt::format("  n{} {}{} n{}\n", edge.from, style.line == Dash::solid ? "-->" : "-.->",
                           caption.empty() ? "" : "|\"" + mermaid_text(caption) + "\"|", edge.to);
       // Plain edges keep the page's own colour, which suits a dark theme too.
-      if (style.colour.name == style_of(Edge{}).colour.name) continue;
-      numbers_by_look[fmt::format("stroke:{},stroke-width:{}px", style.colour.rgb, style.pen_width)]
+      if (style.colour == &black) continue;
+      numbers_by_look[fmt::format("stroke:{},stroke-width:{}px", style.colour->rgb, style.pen_width)]
           .push_back(std::to_string(i));
     }
     for (const auto& [look, numbers] : numbers_by_look)

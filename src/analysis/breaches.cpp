@@ -137,10 +137,10 @@ class RuleCheck {
     const std::size_t end = last.step.to;
     report(end, "can get messages from " +
                     phrase(graph_->vertices()[start].ref, graph_->vertices()[end].ref.vhost));
-    std::vector<const Step*> steps;
+    std::vector<Step> steps;
     const Visit* visit = &last;
     for (; visit->before != nullptr && steps.size() < max_path_steps; visit = visit->before) {
-      steps.push_back(&visit->step);
+      steps.push_back(visit->step);
     }
     std::reverse(steps.begin(), steps.end());
     Finding& finding = findings_.back();

@@ -6,11 +6,11 @@
 namespace rabbitmq_graph {
 
 // Kosaraju's method: backwards from the node that a depth-first search finished last lies just its component.
-Cycles::Cycles(std::size_t node_count, std::vector<Arc> arcs) : arcs_(std::move(arcs)), nodes_(node_count) {
-  for (std::size_t i = 0; i < arcs_.size(); ++i) {
-    nodes_[arcs_[i].from].out.push_back(i);
-    nodes_[arcs_[i].to].in.push_back(i);
-  }
+Cycles::Cycles(std::size_t node_count, std::vector<Arc> arcs)
+    : arcs_(std::move(arcs)),
+      in_(node_count, arcs_, &Arc::to),
+      out_(node_count, arcs_, &Arc::from),
+      nodes_(node_count) {
   for (auto order = in_finishing_order(); !order.empty(); order.pop_back()) {
     if (nodes_[order.back()].root) continue;
     grow_tree_to(order.back());
@@ -43,8 +43,8 @@ std::vector<std::size_t> Cycles::in_finishing_order() const {
   for (std::size_t start = 0; start < nodes_.size(); ++start) {
     for (enter(start); !path.empty();) {
       auto& [node, tried] = path.back();
-      if (tried < nodes_[node].out.size()) {
-        enter(arcs_[nodes_[node].out[tried++]].to);
+      if (tried < out_.of(node).size()) {
+        enter(arcs_[out_.of(node)[tried++]].to);
       } else {
         order.push_back(node);
         path.pop_back();
@@ -58,7 +58,7 @@ void Cycles::grow_tree_to(std::size_t root) {
   nodes_[root].root = root;
   std::vector<std::size_t> reached{root};
   for (std::size_t i = 0; i < reached.size(); ++i) {
-    for (const std::size_t arc : nodes_[reached[i]].in) {
+    for (const std::size_t arc : in_.of(reached[i])) {
       Node& before = nodes_[arcs_[arc].from];
       if (!before.root) reached.push_back(arcs_[arc].from);
       if (before.root.value_or(root) != root || before.arc_to_root) continue;
@@ -71,7 +71,7 @@ void Cycles::grow_tree_to(std::size_t root) {
 void Cycles::grow_tree_from(std::size_t root) {
   std::vector<std::size_t> tree;  // Arcs, nearest first.
   const auto branch = [&](std::size_t node) {
-    for (const std::size_t arc : nodes_[node].out) {
+    for (const std::size_t arc : out_.of(node)) {
       Node& next = nodes_[arcs_[arc].to];
       if (next.root == root && arcs_[arc].to != root && !next.arc_from_root)
         next.arc_from_root = tree.emplace_back(arc);

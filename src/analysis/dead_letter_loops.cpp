@@ -1,4 +1,3 @@
-#include <deque>
 #include <map>
 
 #include "rabbitmq_graph/analysis/cycles.hpp"
@@ -80,13 +79,12 @@ class LoopSearch {
   Finding describe(const std::vector<std::size_t>& loop) const {
     const std::size_t queue = moves_[loop.back()].second;
     Finding finding = finding_at(*graph_, queue, "gets its own dead letters back without a delay");
-    std::deque<Step> steps;
-    std::vector<const Step*> path;
+    std::vector<Step> steps;
     for (const std::size_t arc : loop) {
-      path.push_back(&steps.emplace_back(Step{moves_[arc].first, moves_[arc].second}));
+      steps.push_back({moves_[arc].first, moves_[arc].second});
       if (is_queue(steps.back().to)) finding.vertices.push_back(steps.back().to);
     }
-    finding.path = path_lines(*graph_, queue, path);
+    finding.path = path_lines(*graph_, queue, steps);
     return finding;
   }
 

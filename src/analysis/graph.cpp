@@ -1,7 +1,6 @@
 #include "rabbitmq_graph/analysis/graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -33,12 +32,12 @@ std::optional<std::string> key_of(const Link& link) {
   return key == link.settings.end() ? std::nullopt : std::optional(key->second.text);
 }
 
-}  // namespace
-
-std::size_t Graph::RefHash::operator()(const Ref& ref) const {
+std::size_t hash_of(const Ref& ref) {
   const std::hash<std::string> hash;
   return hash(ref.name) ^ (hash(ref.vhost) * 31 + static_cast<std::size_t>(ref.kind));
 }
+
+}  // namespace
 
 Graph::Graph(const Topology& topology) : topology_(&topology) {
   const std::size_t objects = topology.exchanges.size() + topology.queues.size() + topology.topics.size();
@@ -49,34 +48,41 @@ Graph::Graph(const Topology& topology) : topology_(&topology) {
   // Any queue may dead-letter.
   connections_.reserve(topology.bindings.size() + topology.queues.size() + topology.consumers.size() +
                        topology.publishers.size() + topology.links.size());
-  const auto declare = [&](Ref ref) -> Vertex& {
-    index_.emplace(ref, vertices_.size());
-    return vertices_.emplace_back(Vertex{std::move(ref)});
-  };
+  const auto declare = [&](Ref ref) -> Vertex& { return vertices_.emplace_back(Vertex{std::move(ref)}); };
   for (const auto& item : topology.exchanges)
     declare({Kind::exchange, item.vhost, item.name}).exchange = &item;
   for (const auto& item : topology.queues) declare({Kind::queue, item.vhost, item.name}).queue = &item;
   for (const auto& item : topology.topics) declare({Kind::topic, item.vhost, item.name}).topic = &item;
+  for (std::size_t i = 0; i < objects; ++i) index_.emplace(hash_of(vertices_[i].ref), i);
   for (const auto& item : topology.components) vertices_[vertex(item.ref)].component = &item;
   add_bindings();
   add_implied_routes();
   add_clients();
   add_links();
-  outgoing_ = index_by(&Connection::from);
-  incoming_ = index_by(&Connection::to);
+  outgoing_ = {vertices_.size(), connections_, &Connection::from};
+  incoming_ = {vertices_.size(), connections_, &Connection::to};
 }
 
-std::optional<std::size_t> Graph::find(const Ref& ref) const {
-  const auto found = index_.find(ref);
-  return found == index_.end() ? std::nullopt : std::optional(found->second);
-}
+std::optional<std::size_t> Graph::find(const Ref& ref) const { return find_hashed(ref, hash_of(ref)); }
 
 std::optional<std::size_t> Graph::find(const Ref& ref, std::size_t near) const {
+  const auto known = find_near(ref, near);
+  return known ? known : find(ref);
+}
+
+std::optional<std::size_t> Graph::find_hashed(const Ref& ref, std::size_t hash) const {
+  for (auto [entry, end] = index_.equal_range(hash); entry != end; ++entry) {
+    if (vertices_[entry->second].ref == ref) return entry->second;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> Graph::find_near(const Ref& ref, std::size_t near) const {
   constexpr std::size_t reach = 4;
   for (std::size_t i = near; i < std::min(near + reach, vertices_.size()); ++i) {
     if (vertices_[i].ref == ref && vertices_[i].named_by != Naming::none) return i;
   }
-  return find(ref);
+  return std::nullopt;
 }
 
 bool Graph::knows_consumers(std::size_t vertex) const {
@@ -86,13 +92,14 @@ bool Graph::knows_consumers(std::size_t vertex) const {
 }
 
 std::size_t Graph::vertex(const Ref& ref) {
-  const auto [entry, is_new] = index_.try_emplace(ref, vertices_.size());
-  if (is_new) vertices_.push_back({ref, presence_of(*topology_, ref)});
-  return entry->second;
+  const std::size_t hash = hash_of(ref);
+  if (const auto known = find_hashed(ref, hash)) return *known;
+  vertices_.push_back({ref, presence_of(*topology_, ref)});
+  return index_.emplace(hash, vertices_.size() - 1)->second;
 }
 
 std::size_t Graph::vertex(const Ref& ref, std::size_t near) {
-  const auto known = find(ref, near);
+  const auto known = find_near(ref, near);
   return known ? *known : vertex(ref);
 }
 
@@ -214,16 +221,6 @@ void Graph::add_links() {
       connections_.push_back(std::move(connection));
     }
   }
-}
-
-Graph::Adjacency Graph::index_by(std::size_t Connection::*end) const {
-  Adjacency adjacency{std::vector<std::size_t>(vertices_.size() + 1),
-                      std::vector<std::size_t>(connections_.size())};
-  for (const auto& connection : connections_) ++adjacency.starts[connection.*end];
-  std::partial_sum(adjacency.starts.begin(), adjacency.starts.end(), adjacency.starts.begin());
-  for (std::size_t i = connections_.size(); i-- > 0;)
-    adjacency.items[--adjacency.starts[connections_[i].*end]] = i;
-  return adjacency;
 }
 
 }  // namespace rabbitmq_graph

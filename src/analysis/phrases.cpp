@@ -50,12 +50,11 @@ std::string arrow(const Connection* connection) {
   return text.empty() ? "->" : "-[" + text + "]->";
 }
 
-std::vector<std::string> path_lines(const Graph& graph, std::size_t start,
-                                    const std::vector<const Step*>& steps) {
+std::vector<std::string> path_lines(const Graph& graph, std::size_t start, const std::vector<Step>& steps) {
   const Ref& first = graph.vertices()[start].ref;
   std::vector<std::string> lines{phrase(first, first.vhost)};
-  for (const Step* step : steps) {
-    lines.push_back(arrow(step->connection) + " " + phrase(graph.vertices()[step->to].ref, first.vhost));
+  for (const Step& step : steps) {
+    lines.push_back(arrow(step.connection) + " " + phrase(graph.vertices()[step.to].ref, first.vhost));
   }
   return lines;
 }

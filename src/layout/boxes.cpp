@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "rabbitmq_graph/layout/shapes.hpp"
-#include "rabbitmq_graph/layout/sketch.hpp"
 #include "rabbitmq_graph/model/text.hpp"
 
 namespace rabbitmq_graph {
@@ -23,7 +22,7 @@ constexpr std::size_t max_folded_lines = 12;
 constexpr std::size_t max_listed_family = 4;
 
 /// The names of folded queues, with a large numbered family as its first and last.
-std::vector<std::string> folded_titles(const Diagram& diagram, const std::vector<std::size_t>& nodes) {
+std::vector<std::string> folded_titles(const Diagram& diagram, Indexes nodes) {
   std::map<std::string, std::vector<std::string>> families;
   for (const std::size_t node : nodes) {
     std::string name = visible(diagram.nodes[node].ref.name);
@@ -129,9 +128,9 @@ void fill_box(Box& box, std::vector<std::string> titles, const std::vector<std::
 
 }  // namespace
 
-Box make_box(const Diagram& diagram, const std::vector<std::size_t>& nodes, BoxContent content) {
+Box make_box(const Diagram& diagram, Indexes nodes, BoxContent content) {
   const Node& first = diagram.nodes[nodes.front()];
-  Box box{.style = style_of(first, diagram.view), .nodes = nodes};
+  Box box{.style = style_of(first, diagram.view), .nodes = list_of(nodes)};
   std::vector<std::string> captions = caption_lines(first);
   const bool folded = nodes.size() > 1;
   if (folded) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "rabbitmq_graph/layout/boxes.hpp"
@@ -16,7 +18,7 @@ namespace {
 constexpr double row_gap = 10;
 constexpr double stub = 18;  ///< From a box to the upright line beside it.
 constexpr double trunk_gap = 16;
-constexpr double trunk_width = 2;
+constexpr float trunk_width = 2;
 constexpr std::size_t max_feeders_beside_hub = 3;
 constexpr Gaps hub_gaps{row_gap, 2 * stub + 6, 3 * trunk_gap};
 
@@ -56,28 +58,31 @@ Path elbow(Point from, double turn, Point to) {
 class Builder {
  public:
   explicit Builder(const Sketch& sketch)
-      : sketch_(sketch), plan_(plan_bus(sketch)), boxes_(bus_boxes(sketch, plan_)) {}
+      : sketch_(sketch), plan_(plan_bus(sketch)), writer_(sketch, plan_), boxes_(plan_.spots.size()) {}
 
-  std::map<std::string, std::vector<Scene>> parts_by_frame() {
-    std::map<std::string, std::vector<std::size_t>> roots_by_frame;
+  Scene build() && {
+    // With room to spare for the trunks and the legend, since growing would copy it all.
+    heap_.boxes.reserve(2 * plan_.spots.size());
+    heap_.wires.reserve(2 * plan_.spots.size());
+    std::map<std::string_view, std::vector<std::size_t>> roots_by_frame;
     for (const std::size_t root : plan_.roots)
       roots_by_frame[sketch_.items[plan_.spots[root].item].frame].push_back(root);
-    std::map<std::string, std::vector<Scene>> parts;
+    PartsByFrame parts;
     for (const auto& [frame, roots] : roots_by_frame) parts[frame] = trees(roots);
-    return parts;
+    return pack_in_frames(std::move(heap_), parts);
   }
 
  private:
   /// Large hubs all take the page's width, so that they stack without gaps.
-  std::vector<Scene> trees(const std::vector<std::size_t>& roots) {
-    std::vector<Scene> scenes(roots.size());
+  std::vector<Part> trees(const std::vector<std::size_t>& roots) {
+    std::vector<Part> parts(roots.size());
     std::map<std::size_t, std::vector<Block>> hubs;
     std::map<std::size_t, double> areas;
     double area = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) {
       if (!has_trunk(plan_, plan_.spots[roots[i]])) {
-        scenes[i] = with_feeders(roots[i], branch(roots[i])).scene;
-        area += area_of(scenes[i]);
+        parts[i] = heap_.place(with_feeders(roots[i], branch(roots[i])).scene, {});
+        area += area_of(parts[i]);
         continue;
       }
       hubs[i] = branches_of(plan_.spots[roots[i]]);
@@ -89,19 +94,32 @@ class Builder {
     for (auto& hub : hubs) {
       // A half, a third or a quarter of the page, less the gap, lets smaller hubs stand side by side.
       const double across = std::max(1.0, std::floor(page / page_width(areas[hub.first])));
-      scenes[hub.first] = trunk(roots[hub.first], std::move(hub.second), (page + gap) / across - gap);
+      parts[hub.first] =
+          heap_.place(trunk(roots[hub.first], std::move(hub.second), (page + gap) / across - gap), {});
     }
-    return scenes;
+    return parts;
   }
 
   Wire wire(Path path, std::size_t bundle) const {
-    return {std::move(path), sketch_.bundles[bundle].style, sketch_.bundles[bundle].edges};
+    return {std::move(path), sketch_.bundles[bundle].style, list_of(sketch_.bundles[bundle].edges)};
+  }
+
+  /// Made when it is first needed, which is just before it is placed.
+  Box& box_at(std::size_t spot) {
+    if (!boxes_[spot]) boxes_[spot] = std::make_unique<Box>(writer_.box_for(spot));
+    return *boxes_[spot];
+  }
+
+  Box take_box(std::size_t spot) {
+    Box box = std::move(box_at(spot));
+    boxes_[spot].reset();
+    return box;
   }
 
   Block single(std::size_t index) {
     const Spot& spot = plan_.spots[index];
     Block block;
-    block.scene.place(std::move(boxes_[index]), {});
+    block.scene.place(take_box(index), {});
     const Box& box = block.scene.boxes.front();
     block.ports = {
         {spot.is_feeder ? right_of(box) : left_of(box), spot.lines.empty() ? 0 : spot.lines.front()}};
@@ -114,12 +132,12 @@ class Builder {
     for (const std::size_t sibling : siblings) {
       spots.insert(spots.end(), plan_.spots[sibling].twins.begin(), plan_.spots[sibling].twins.end());
     }
-    const auto width = [&](std::size_t spot) { return boxes_[spot].rect.width; };
+    const auto width = [&](std::size_t spot) { return box_at(spot).rect.width; };
     std::sort(spots.begin(), spots.end(), [&](std::size_t a, std::size_t b) { return width(a) > width(b); });
     double shared = 0;
     for (const std::size_t spot : spots) {
       if (shared == 0 || width(spot) < shared * 0.7) shared = width(spot);
-      widen(boxes_[spot], shared);
+      widen(box_at(spot), shared);
     }
   }
 
@@ -202,18 +220,18 @@ class Builder {
     std::vector<std::size_t> row_of;
     std::vector<double> rails{0};
     for (const std::size_t spot : plan_.spots[root].feeders) {
-      const Rect rect = boxes_[spot].rect;
+      const Rect rect = box_at(spot).rect;
       if (at.x > stub && at.x + rect.width > width) {
         at = {stub, rails.back() + row_gap};
         rails.push_back(0);
       }
-      feeders.place(std::move(boxes_[spot]), at);
+      feeders.place(take_box(spot), at);
       at.x += rect.width + row_gap;
       rails.back() = feeders.height + row_gap;
       row_of.push_back(rails.size() - 1);
     }
     Scene scene;
-    scene.place(std::move(boxes_[root]), {stub + row_gap, rails.back() + row_gap});
+    scene.place(take_box(root), {stub + row_gap, rails.back() + row_gap});
     const Point inlet = left_of(scene.boxes.front());
     for (std::size_t i = 0; i < row_of.size(); ++i) {
       const Point start{feeders.boxes[i].rect.centre().x, feeders.boxes[i].rect.bottom()};
@@ -244,7 +262,7 @@ class Builder {
     const Point outlet{hub.centre().x, hub.bottom()};
     const auto start_wire = [&](std::vector<Point> points) {
       EdgeStyle style = style_of(Edge{});
-      style.arrow = "";
+      style.arrow = Arrow::none;
       style.pen_width = trunk_width;
       return Wire{{std::move(points)}, style};
     };
@@ -264,27 +282,25 @@ class Builder {
       for (const Port& port : blocks[i].ports) {
         const Point end = port.at + at;
         scene.wires.push_back(wire({{{x, end.y}, end}}, port.bundle));
-        const std::vector<std::size_t>& edges = sketch_.bundles[port.bundle].edges;
+        const Indexes edges = sketch_.bundles[port.bundle].edges;
         spines.back().edges.insert(spines.back().edges.end(), edges.begin(), edges.end());
         spines.back().path.points.back().y = end.y;
       }
       scene.place(std::move(blocks[i].scene), at);
     }
-    scene.wires.insert(scene.wires.end(), spines.begin(), spines.end());
+    std::ranges::move(spines, std::back_inserter(scene.wires));
     return scene;
   }
 
   const Sketch& sketch_;
   BusPlan plan_;
-  std::vector<Box> boxes_;
+  BusBoxWriter writer_;
+  std::vector<std::unique_ptr<Box>> boxes_;
+  Scene heap_;
 };
 
 }  // namespace
 
-Scene bus_layout(const Diagram& diagram) {
-  // In two steps, so that the sketch and the plan are freed before the parts are moved.
-  auto parts = Builder(folded_sketch(diagram)).parts_by_frame();
-  return pack_in_frames(std::move(parts));
-}
+Scene bus_layout(const Diagram& diagram) { return Builder(folded_sketch(diagram)).build(); }
 
 }  // namespace rabbitmq_graph

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -54,7 +54,7 @@ class Planner {
 
   /// Whether a box for `guest` may stand in the frame of `host` without seeming to be in the wrong vhost.
   bool may_visit(std::size_t guest, std::size_t host) const {
-    const std::string& frame = sketch_.items[guest].frame;
+    const std::string_view frame = sketch_.items[guest].frame;
     return guest != host && (frame.empty() || frame == sketch_.items[host].frame);
   }
 
@@ -70,7 +70,7 @@ class Planner {
 
   void choose_parents() {
     for (std::size_t item = 0; item < sketch_.items.size(); ++item) {
-      const std::vector<std::size_t>& in = sketch_.items[item].in;
+      const Indexes in = sketch_.items[item].in;
       if (in.empty() || (in.size() > 1 && kind(item) != Kind::queue)) continue;
       // The sender with most to say, and of equals the one that has fewest children, which spreads them out.
       const auto cost = [&](std::size_t bundle) {
@@ -123,7 +123,7 @@ class Planner {
     while (!ready.empty()) {
       const std::size_t item = ready.back();
       ready.pop_back();
-      const std::vector<std::size_t>& out = sketch_.items[item].out;
+      const Indexes out = sketch_.items[item].out;
       const auto copies = static_cast<std::size_t>(
           std::count_if(out.begin(), out.end(), [&](std::size_t bundle) { return leads_to_copy(bundle); }));
       child_count_[item] += copies;

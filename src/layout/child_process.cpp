@@ -13,6 +13,10 @@
 
 #include "rabbitmq_graph/error.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -45,6 +49,7 @@ constexpr char before_reason = '\0';
 
 std::string read_to_end(int descriptor) {
   std::string bytes;
+
   std::array<char, 1U << 16U> buffer;
   while (const ssize_t count = read(descriptor, buffer.data(), buffer.size())) {
     if (count > 0) bytes.append(buffer.data(), static_cast<std::size_t>(count));
@@ -55,7 +60,11 @@ std::string read_to_end(int descriptor) {
 
 }  // namespace
 
-ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit) {
+ChildResult run_in_child(ChildJob job, std::chrono::milliseconds limit) {
+#ifdef __GLIBC__
+  // The child cannot reuse what we have freed: each page that it writes to is copied.
+  malloc_trim(0);
+#endif
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0) throw Error("cannot start a process to draw in: {}", std::strerror(errno));
@@ -64,6 +73,7 @@ ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit) {
     be_child(job, limit, ends[1]);
   }
   close(ends[1]);
+  job = nullptr;
   std::string bytes = read_to_end(ends[0]);
   close(ends[0]);
   int status = 0;

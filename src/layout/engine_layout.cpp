@@ -22,7 +22,7 @@ constexpr Size label_margin{8, 2};
 struct Island {
   std::vector<std::size_t> items;
   std::vector<std::size_t> bundles;
-  std::vector<std::string> clusters;  ///< Its vhosts, when lines cross from one frame to another.
+  std::vector<std::string_view> clusters;  ///< Its vhosts, when lines cross from one frame to another.
 };
 
 /// Graphviz's own packing drops edge labels, so each connected part is placed alone. Frames that a line
@@ -34,7 +34,7 @@ std::vector<Island> islands_of(const Sketch& sketch) {
     while (leader[item] != item) item = leader[item] = leader[leader[item]];
     return item;
   };
-  std::map<std::string, std::size_t> open_frames;
+  std::map<std::string_view, std::size_t> open_frames;
   for (const Bundle& bundle : sketch.bundles) {
     leader[find(bundle.to)] = find(bundle.from);
     if (sketch.items[bundle.from].frame == sketch.items[bundle.to].frame) continue;
@@ -64,7 +64,7 @@ Scene label_of(const Bundle& bundle) {
   Scene scene;
   for (const Label& label : bundle.labels) {
     scene.write(wrap(label.text, detail_font, label_width),
-                {.centred = true, .colour = label.colour, .edges = bundle.edges}, {0, scene.height});
+                {.centred = true, .colour = label.colour, .edges = list_of(bundle.edges)}, {0, scene.height});
   }
   return scene;
 }
@@ -76,7 +76,7 @@ std::size_t position_in(const std::vector<std::size_t>& sorted, std::size_t valu
 Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<Box>& boxes) {
   Puzzle puzzle;
   std::map<std::string_view, std::size_t> frames;
-  for (const std::string& vhost : island.clusters) {
+  for (const std::string_view vhost : island.clusters) {
     frames.emplace(vhost, frames.size());
     puzzle.frame_titles.push_back(frame_title(vhost));
   }
@@ -143,7 +143,7 @@ Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& box
     std::vector<Point>& curve = placement.curves[i];
     curve.front() = touch(boxes[bundle.from], curve.front());
     curve.back() = touch(boxes[bundle.to], curve.back());
-    scene.wires.push_back({{std::move(curve), true}, bundle.style, bundle.edges});
+    scene.wires.push_back({{std::move(curve), true}, bundle.style, list_of(bundle.edges)});
   }
   return scene;
 }
@@ -169,13 +169,14 @@ Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono
   }
   std::vector<Placement> placements = place_with(engine, puzzles, limit);
 
-  std::map<std::string, std::vector<Scene>> parts;
+  Scene heap;
+  PartsByFrame parts;
   for (std::size_t i = 0; i < islands.size(); ++i) {
     const Island& island = islands[i];
-    const std::string frame = island.clusters.empty() ? sketch.items[island.items.front()].frame : "";
-    parts[frame].push_back(scene_of(sketch, island, boxes, std::move(placements[i])));
+    const std::string_view frame = island.clusters.empty() ? sketch.items[island.items.front()].frame : "";
+    parts[frame].push_back(heap.place(scene_of(sketch, island, boxes, std::move(placements[i])), {}));
   }
-  return pack_in_frames(std::move(parts));
+  return pack_in_frames(std::move(heap), parts);
 }
 
 }  // namespace rabbitmq_graph

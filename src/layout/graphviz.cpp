@@ -77,8 +77,8 @@ Graphviz::Graphviz(Fonts fonts) {
   graph_ = agopen(std::string("topology").data(), Agdirected, nullptr);
 }
 
-void Graphviz::set(void* object, std::string_view name, std::string_view value) {
-  agsafeset(object, std::string(name).data(), std::string(value).data(), std::string().data());
+void Graphviz::set(void* object, std::string name, std::string value) {
+  agsafeset(object, name.data(), value.data(), std::string().data());
 }
 
 void Graphviz::reserve_label(void* object, Size size) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "rabbitmq_graph/model/text.hpp"
@@ -40,31 +43,90 @@ std::size_t fill_columns(const std::vector<Size>& blocks, double width, double h
   return bands;
 }
 
-Scene framed(Scene content, const std::string& vhost) {
-  Scene scene;
-  scene.place(frame_title(vhost), {frame_padding, frame_padding / 2});
-  scene.place(std::move(content), {frame_padding, scene.height + frame_padding / 2});
-  scene.width = std::ceil(scene.width + frame_padding);
-  scene.height += frame_padding;
-  scene.frames.push_back({{}, scene.width, scene.height});
-  return scene;
-}
+/// The corner of each block, and the size of them all.
+struct Packing : Size {
+  std::vector<Point> corners;
+};
 
-using Parts = std::vector<Scene>::iterator;
-
-/// Puts parts into a gap, in columns, for as long as the next one fits. Returns the first that is left.
-Parts fill_gap(Scene& page, Rect gap, Parts part, Parts end) {
-  Point at = gap.at;
-  double right = at.x;
-  for (; part != end && part->height <= gap.height; ++part) {
-    if (at.y + part->height > gap.bottom()) at = {right + island_gaps.column, gap.at.y};
-    if (at.x + part->width > gap.right()) break;
-    right = std::max(right, at.x + part->width);
-    const double below = at.y + part->height + island_gaps.row;
-    page.place(std::move(*part), at);
-    at.y = below;
+/// The tall blocks first, then the others in their order.
+class Packer {
+ public:
+  explicit Packer(std::vector<Size> blocks) : blocks_(std::move(blocks)), order_(blocks_.size()) {
+    page_.corners.resize(blocks_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    const auto rank = [&](std::size_t block) { return std::max(tall_part, blocks_[block].height); };
+    std::ranges::stable_sort(order_, std::greater{}, rank);
   }
-  return part;
+
+  Packing pack() && {
+    double area = 0;
+    for (const Size block : blocks_) area += area_of(block);
+    double width = page_width(area);
+    for (const Size block : blocks_) width = std::max(width, block.width);
+    const double gap = part_gap(width);
+
+    Point at;
+    while (has_next() && next().height > tall_part) {
+      if (at.x + next().width > width) at = {0, page_.height + gap};
+      at.x = place_next(at).right() + gap;
+    }
+    if (page_.width > 0.7 * width) width = page_.width;
+    fill_gap({at, width - at.x, page_.height - at.y});
+    const Point top{0, page_.height > 0 ? page_.height + gap : 0};
+    std::vector<Size> rest;
+    for (std::size_t i = placed_; i < order_.size(); ++i) rest.push_back(blocks_[order_[i]]);
+    for (const Point corner : in_columns(rest, width, island_gaps)) place_next(top + corner);
+    return std::move(page_);
+  }
+
+ private:
+  bool has_next() const { return placed_ < order_.size(); }
+  Size next() const { return blocks_[order_[placed_]]; }
+
+  Rect place_next(Point at) {
+    const Rect rect{at, next().width, next().height};
+    page_.corners[order_[placed_++]] = at;
+    page_.width = std::max(page_.width, rect.right());
+    page_.height = std::max(page_.height, rect.bottom());
+    return rect;
+  }
+
+  /// In columns, for as long as the next block fits.
+  void fill_gap(Rect gap) {
+    Point at = gap.at;
+    double right = at.x;
+    while (has_next() && next().height <= gap.height) {
+      if (at.y + next().height > gap.bottom()) at = {right + island_gaps.column, gap.at.y};
+      if (at.x + next().width > gap.right()) break;
+      const Rect rect = place_next(at);
+      right = std::max(right, rect.right());
+      at.y = rect.bottom() + island_gaps.row;
+    }
+  }
+
+  std::vector<Size> blocks_;
+  std::vector<std::size_t> order_;
+  std::size_t placed_ = 0;
+  Packing page_;
+};
+
+/// A vhost's parts, and the frame that they are to stand in.
+struct Framed {
+  const std::vector<Part>& parts;
+  Packing packing;
+  Scene frame;
+  Point inside;
+};
+
+Framed framed(const std::vector<Part>& parts, std::string_view vhost) {
+  Framed result{parts, Packer({parts.begin(), parts.end()}).pack()};
+  Scene& frame = result.frame;
+  frame.place(frame_title(vhost), {frame_padding, frame_padding / 2});
+  result.inside = {frame_padding, frame.height + frame_padding / 2};
+  frame.width = std::ceil(std::max(frame.width, result.inside.x + result.packing.width) + frame_padding);
+  frame.height = result.inside.y + result.packing.height + frame_padding;
+  frame.frames.push_back({{}, frame.width, frame.height});
+  return result;
 }
 
 }  // namespace
@@ -88,45 +150,32 @@ double page_width(double area) { return std::ceil(std::sqrt(area * page_aspect) 
 
 double part_gap(double page_width) { return std::max(44.0, std::round(page_width / 70)); }
 
-Scene pack(std::vector<Scene> parts) {
-  if (parts.size() == 1) return std::move(parts.front());
-  double area = 0;
-  for (const Scene& part : parts) area += area_of(part);
-  double width = page_width(area);
-  for (const Scene& part : parts) width = std::max(width, part.width);
-  const auto small = std::stable_partition(parts.begin(), parts.end(),
-                                           [](const Scene& part) { return part.height > tall_part; });
-  std::stable_sort(parts.begin(), small, [](const Scene& a, const Scene& b) { return a.height > b.height; });
-
-  const double gap = part_gap(width);
-  Scene page;
-  page.reserve(parts);
-  Point at;
-  for (auto part = parts.begin(); part != small; ++part) {
-    if (at.x + part->width > width) at = {0, page.height + gap};
-    const double next = at.x + part->width + gap;
-    page.place(std::move(*part), at);
-    at.x = next;
+Scene pack_in_frames(Scene heap, const PartsByFrame& parts) {
+  std::vector<Framed> frames;
+  std::vector<Size> blocks;
+  std::span<const Part> loose;
+  for (const auto& [vhost, members] : parts) {
+    if (vhost.empty()) {
+      loose = members;
+    } else {
+      blocks.push_back(frames.emplace_back(framed(members, vhost)).frame);
+    }
   }
-  if (page.width > 0.7 * width) width = page.width;
-  parts.erase(parts.begin(), fill_gap(page, {at, width - at.x, page.height - at.y}, small, parts.end()));
-  const double top = page.height > 0 ? page.height + gap : 0;
-  const std::vector<Point> corners = in_columns({parts.begin(), parts.end()}, width, island_gaps);
-  for (std::size_t i = 0; i < parts.size(); ++i) page.place(std::move(parts[i]), corners[i] + Point{0, top});
-  return page;
+  blocks.insert(blocks.end(), loose.begin(), loose.end());
+  const Packing page = Packer(std::move(blocks)).pack();
+  heap.width = page.width;
+  heap.height = page.height;
+  auto corner = page.corners.begin();
+  for (Framed& each : frames) {
+    for (std::size_t i = 0; i < each.parts.size(); ++i)
+      heap.shift(each.parts[i], *corner + each.inside + each.packing.corners[i]);
+    heap.place(std::move(each.frame), *corner++);
+  }
+  for (const Part& part : loose) heap.shift(part, *corner++);
+  return heap;
 }
 
-Scene pack_in_frames(std::map<std::string, std::vector<Scene>> parts) {
-  std::vector<Scene> blocks;
-  for (auto& frame : parts) {
-    if (frame.first.empty()) continue;
-    blocks.push_back(framed(pack(std::move(frame.second)), frame.first));
-  }
-  for (Scene& part : parts[""]) blocks.push_back(std::move(part));
-  return pack(std::move(blocks));
-}
-
-Scene frame_title(const std::string& vhost) {
+Scene frame_title(std::string_view vhost) {
   Scene title;
   title.write(wrap("vhost " + visible(vhost), heading_font, 600), {.font = heading_font, .colour = muted_ink},
               {});

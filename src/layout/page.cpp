@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "rabbitmq_graph/layout/boxes.hpp"
@@ -18,6 +19,7 @@ constexpr double margin = 20;
 constexpr double min_text_width = 460;
 constexpr double max_text_width = 900;
 constexpr double legend_height = 30;
+constexpr Colour rule_grey{"gray80", "#cccccc"};
 
 struct Notation {
   std::string_view mark;
@@ -29,12 +31,18 @@ constexpr std::array notations{Notation{label_mark, "key or label of the line at
                                Notation{incoming_mark, "receives from a box elsewhere"},
                                Notation{repeat_mark, "is drawn more than once"}};
 
-bool uses(const Scene& drawing, std::string_view mark) {
-  return std::any_of(drawing.boxes.begin(), drawing.boxes.end(), [&](const Box& box) {
-    return std::any_of(box.texts.begin(), box.texts.end(), [&](const Text& text) {
-      return text.centred ? mark == repeat_mark && text.text.ends_with(mark) : text.text.starts_with(mark);
-    });
-  });
+/// The marks that the boxes use.
+std::set<std::string_view> marks_in(const Scene& drawing) {
+  std::set<std::string_view> marks;
+  for (const Box& box : drawing.boxes) {
+    for (const Text& text : box.texts) {
+      for (const auto& [mark, meaning] : notations) {
+        if (text.centred ? mark == repeat_mark && text.text.ends_with(mark) : text.text.starts_with(mark))
+          marks.insert(mark);
+      }
+    }
+  }
+  return marks;
 }
 
 Scene legend_for(const Scene& drawing, const Diagram& diagram) {
@@ -58,14 +66,15 @@ Scene legend_for(const Scene& drawing, const Diagram& diagram) {
     entry.place(sample_box(sample, diagram.view), {});
     add(std::move(entry), 10);
   }
+  const std::set<std::string_view> marks = marks_in(drawing);
   for (const Notation& notation : notations) {
-    if (uses(drawing, notation.mark)) add_text(fmt::format("{} {}", notation.mark, notation.meaning));
+    if (marks.contains(notation.mark)) add_text(fmt::format("{} {}", notation.mark, notation.meaning));
   }
   return legend;
 }
 
 void add_rule(Scene& page, double y, double width) {
-  page.wires.push_back({{{{0, y}, {width, y}}}, {{"gray80", "#cccccc"}, "solid", ""}});
+  page.wires.push_back({{{{0, y}, {width, y}}}, {&rule_grey, Dash::solid, Arrow::none}});
 }
 
 }  // namespace
@@ -79,7 +88,8 @@ Scene finish_page(Scene drawing, const Diagram& diagram) {
     add_rule(content, std::ceil(content.height) + margin / 2, width);
     top = std::ceil(content.height) + margin * 1.5;
   }
-  content.place(std::move(drawing), {0, top});
+  content.width = width;
+  content.height = top + drawing.height;
 
   if (!diagram.notes.empty()) content.height += margin;
   for (const std::string& note : diagram.notes) {
@@ -88,14 +98,14 @@ Scene finish_page(Scene drawing, const Diagram& diagram) {
         {.colour = muted_ink}, {0, content.height + 3});
   }
 
-  Scene page;
-  const auto even = [](double length) {
-    return 2 * std::ceil(length / 2);
-  };  // Whole pixels at any PNG scale.
+  // Whole pixels at any PNG scale.
+  const auto even = [](double length) { return 2 * std::ceil(length / 2); };
+  Scene page = std::move(drawing);
   page.width = even(std::max(content.width + 2 * margin, (content.height + 2 * margin + 2) / max_aspect));
   page.height = even(std::max(content.height + 2 * margin, page.width / max_aspect));
   const Point corner{std::floor((page.width - content.width) / 2),
                      std::floor((page.height - content.height) / 2)};
+  page.shift(page.whole(), corner + Point{0, top});
   page.place(std::move(content), corner);
   return page;
 }

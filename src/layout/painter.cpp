@@ -16,6 +16,7 @@ namespace rabbitmq_graph {
 namespace {
 
 constexpr std::chrono::minutes time_limit{5};
+constexpr std::size_t ample_thing_bytes = 400;
 constexpr std::string_view paper = "#ffffff";
 constexpr std::string_view frame_fill = "#f6f7f9";
 constexpr std::string_view frame_border = "#9aa3af";
@@ -29,9 +30,10 @@ class Xdot {
  public:
   Xdot(const Scene& scene, Picture picture, double scale)
       : height_(scene.height), picture_(picture), sharpen_(picture == Picture::png && scale == 1) {
-    pen(paper, "solid", 0);
+    out_.reserve(ample_thing_bytes * (scene.boxes.size() + scene.wires.size()));
+    pen(paper, Dash::solid, 0);
     fill({{{0, 0}, {scene.width, 0}, {scene.width, scene.height}, {0, scene.height}}}, paper);
-    pen(frame_border, "solid", 1);
+    pen(frame_border, Dash::solid, 1);
     for (const Rect& frame : scene.frames) fill(rounded_rectangle(frame, 8), frame_fill);
     for (const Wire& wire : scene.wires) draw(wire);
     for (const Box& box : scene.boxes) draw(box);
@@ -44,16 +46,16 @@ class Xdot {
   void draw(const Wire& wire) {
     const Stroke stroke = stroke_of(wire);
     const EdgeStyle& style = wire.style;
-    pen(style.colour.rgb, style.line, style.pen_width);
+    pen(style.colour->rgb, style.line, style.pen_width);
     trace(stroke.line.curved ? 'B' : 'L', stroke.line);
     if (stroke.head.points.empty()) return;
-    pen(style.colour.rgb, "solid", 1);
-    fill(stroke.head, has_hollow_head(style) ? paper : style.colour.rgb);
+    pen(style.colour->rgb, Dash::solid, 1);
+    fill(stroke.head, has_hollow_head(style) ? paper : style.colour->rgb);
   }
 
   void draw(const Box& box) {
-    pen(box.style.border.rgb, box.style.line, box.style.pen_width);
-    for (const Path& outline : outlines_of(box)) fill(outline, box.style.fill.rgb);
+    pen(box.style.border->rgb, box.style.line, box.style.pen_width);
+    for (const Path& outline : outlines_of(box)) fill(outline, box.style.fill->rgb);
     if (const auto area = list_area_of(box)) {
       choose('c', colour_, no_colour);
       fill(*area, list_veil);
@@ -85,9 +87,9 @@ class Xdot {
     out_.append(static_cast<std::size_t>(std::count(text.text.begin(), text.text.end(), '\\')), ' ');
   }
 
-  void pen(std::string_view colour, std::string_view line, double width) {
+  void pen(std::string_view colour, Dash line, float width) {
     choose('c', colour_, colour);
-    choose('S', line_, line);
+    choose('S', line_, name_of(line));
     if (width == pen_width_) return;
     pen_width_ = width;
     out_ += "S ";
@@ -126,7 +128,7 @@ class Xdot {
   std::string_view colour_;
   std::string_view fill_;
   std::string_view line_;
-  double pen_width_ = -1;
+  float pen_width_ = -1;
   Font font_;
 };
 
@@ -134,16 +136,17 @@ class Xdot {
 
 std::string paint(Scene scene, Picture picture, double scale) {
   // The scene goes first, since Graphviz needs as much memory again.
-  const std::string operations = Xdot(std::exchange(scene, {}), picture, scale).operations();
+  std::string drawing = Xdot(std::exchange(scene, {}), picture, scale).operations();
   const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
   ChildResult result = run_in_child(
-      [&](std::FILE* stream) {
+      [&, operations = std::move(drawing)](std::FILE* stream) mutable {
         Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
-        Graphviz::set(graphviz.graph(), "_background", operations);
+        Graphviz::set(graphviz.graph(), "_background", std::move(operations));
         Graphviz::set(graphviz.graph(), "pad", "0");
         Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));
         graphviz.lay_out("nop2");
+        Graphviz::set(graphviz.graph(), "_background", "");  // It has been parsed, and is large.
         graphviz.render(format, stream);
       },
       time_limit);

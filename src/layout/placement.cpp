@@ -92,7 +92,7 @@ Placement attempt(const std::string& engine, const Puzzle& puzzle, std::string_v
                   unsigned seed) {
   Graphviz graphviz(Graphviz::Fonts::none);
   Agraph_t* graph = graphviz.graph();
-  Graphviz::set(graph, "rankdir", direction);
+  Graphviz::set(graph, "rankdir", std::string(direction));
   Graphviz::set(graph, "nodesep", "0.22");
   Graphviz::set(graph, "ranksep", "0.42");
   Graphviz::set(graph, "newrank", "true");  // The older ranking is what fails on clusters.

@@ -5,6 +5,7 @@
 #include <utility>
 
 namespace rabbitmq_graph {
+
 namespace {
 
 template <typename Element>
@@ -18,19 +19,26 @@ void append(std::vector<Element>& to, std::vector<Element>& from) {
 
 }  // namespace
 
-void Scene::place(Scene part, Point at) {
-  for (Rect& frame : part.frames) frame.at = frame.at + at;
-  for (Box& box : part.boxes) box.rect.at = box.rect.at + at;
-  for (Text& text : part.texts) text.at = text.at + at;
-  for (Wire& wire : part.wires) {
-    for (Point& point : wire.path.points) point = point + at;
-  }
+Part Scene::place(Scene part, Point at) {
+  const Counts before = counts();
   append(frames, part.frames);
   append(boxes, part.boxes);
   append(texts, part.texts);
   append(wires, part.wires);
+  const Part placed{part, before, counts()};
+  if (at != Point{}) shift(placed, at);
   width = std::max(width, at.x + part.width);
   height = std::max(height, at.y + part.height);
+  return placed;
+}
+
+void Scene::shift(const Part& part, Point by) {
+  for (std::size_t i = part.begin.frames; i < part.end.frames; ++i) frames[i].at += by;
+  for (std::size_t i = part.begin.boxes; i < part.end.boxes; ++i) boxes[i].rect.at += by;
+  for (std::size_t i = part.begin.texts; i < part.end.texts; ++i) texts[i].at += by;
+  for (std::size_t i = part.begin.wires; i < part.end.wires; ++i) {
+    for (Point& point : wires[i].path.points) point += by;
+  }
 }
 
 void Scene::place(Box box, Point at) {
@@ -38,17 +46,6 @@ void Scene::place(Box box, Point at) {
   width = std::max(width, box.rect.right());
   height = std::max(height, box.rect.bottom());
   boxes.push_back(std::move(box));
-}
-
-void Scene::reserve(const std::vector<Scene>& parts) {
-  std::size_t box_count = boxes.size();
-  std::size_t wire_count = wires.size();
-  for (const Scene& part : parts) {
-    box_count += part.boxes.size();
-    wire_count += part.wires.size();
-  }
-  boxes.reserve(box_count);
-  wires.reserve(wire_count);
 }
 
 void Scene::write(const std::vector<std::string>& lines, Text style, Point at) {

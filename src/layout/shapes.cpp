@@ -15,37 +15,37 @@ constexpr double arrow_length = 8;
 double radius_of(const Rect& rect) { return std::min(oval_radius, rect.height / 2); }
 
 /// Clockwise and convex. An oval gets the octagon that lies just inside it.
-std::vector<Point> corners_of(std::string_view shape, const Rect& rect) {
+std::vector<Point> corners_of(Shape shape, const Rect& rect) {
   const double left = rect.at.x;
   const double top = rect.at.y;
   const double right = rect.right();
   const double bottom = rect.bottom();
   const Point middle = rect.centre();
-  if (shape == "trapezium")
+  if (shape == Shape::trapezium)
     return {{left + slope, top}, {right - slope, top}, {right, bottom}, {left, bottom}};
-  if (shape == "parallelogram") {
+  if (shape == Shape::parallelogram) {
     return {{left + slope, top}, {right, top}, {right - slope, bottom}, {left, bottom}};
   }
-  if (shape == "box3d") {
+  if (shape == Shape::box3d) {
     const double depth = slope * 0.7;
     return {{left, top + depth},     {left + depth, top},     {right, top},
             {right, bottom - depth}, {right - depth, bottom}, {left, bottom}};
   }
-  if (shape == "house") {
+  if (shape == Shape::house) {
     return {{left, top + slope}, {middle.x, top}, {right, top + slope}, {right, bottom}, {left, bottom}};
   }
-  if (shape == "hexagon") {
+  if (shape == Shape::hexagon) {
     return {{left, middle.y},  {left + slope, top},     {right - slope, top},
             {right, middle.y}, {right - slope, bottom}, {left + slope, bottom}};
   }
-  if (shape == "box") return {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
-  const double cut = shape == "oval" ? radius_of(rect) * 0.6 : slope * 0.8;
+  if (shape == Shape::box) return {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
+  const double cut = shape == Shape::oval ? radius_of(rect) * 0.6 : slope * 0.8;
   return {{left, top + cut},     {left + cut, top},     {right - cut, top},   {right, top + cut},
           {right, bottom - cut}, {right - cut, bottom}, {left + cut, bottom}, {left, bottom - cut}};
 }
 
-Path outline_of(std::string_view shape, const Rect& rect) {
-  if (shape == "oval") return rounded_rectangle(rect, radius_of(rect));
+Path outline_of(Shape shape, const Rect& rect) {
+  if (shape == Shape::oval) return rounded_rectangle(rect, radius_of(rect));
   return {corners_of(shape, rect)};
 }
 
@@ -53,15 +53,15 @@ double cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
 
 }  // namespace
 
-Padding padding_of(std::string_view shape) {
-  if (shape == "box") return {9, 5, 5};
-  if (shape == "house") return {9, slope + 2, 5};
+Padding padding_of(Shape shape) {
+  if (shape == Shape::box) return {9, 5, 5};
+  if (shape == Shape::house) return {9, slope + 2, 5};
   return {slope + 4, 5, 5};
 }
 
 Path rounded_rectangle(const Rect& rect, double radius) {
   constexpr double bulge = 0.5523;  // Makes a Bézier curve a quarter circle.
-  const std::vector<Point> corners = corners_of("box", rect);
+  const std::vector<Point> corners = corners_of(Shape::box, rect);
   Path path{{{rect.at.x, rect.at.y + radius}}, true};
   const auto line_to = [&](Point end) {
     const Point start = path.points.back();
@@ -92,7 +92,8 @@ std::vector<Path> outlines_of(const Box& box) {
 }
 
 std::optional<Path> list_area_of(const Box& box) {
-  if (box.list_top == 0 || (box.style.shape != "box" && box.style.shape != "oval")) return std::nullopt;
+  if (box.list_top == 0 || (box.style.shape != Shape::box && box.style.shape != Shape::oval))
+    return std::nullopt;
   const double border = box.style.pen_width;
   Path area = outline_of(box.style.shape, {box.rect.at + Point{border, border} * 0.5, box.rect.width - border,
                                            box.rect.height - border});
@@ -128,7 +129,7 @@ std::string short_number(double value) {
 
 Stroke stroke_of(const Wire& wire) {
   Stroke stroke{wire.path};
-  if (wire.style.arrow.empty()) return stroke;
+  if (wire.style.arrow == Arrow::none) return stroke;
   std::vector<Point>& points = stroke.line.points;
   const Point tip = points.back();
   const auto before = std::find_if(points.rbegin(), points.rend(), [&](Point point) { return point != tip; });

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <set>
 #include <tuple>
@@ -27,70 +28,74 @@ void describe_bundle(Bundle& bundle, const Diagram& diagram) {
   const Edge& first = diagram.edges[bundle.edges.front()];
   bundle.style = style_of(first);
   std::set<Label> seen;
+  const auto has_text = [&](std::size_t index) { return !edge_caption(diagram.edges[index]).empty(); };
   for (const std::size_t index : bundle.edges) {
     const Edge& edge = diagram.edges[index];
     if (edge.change != first.change || edge.dangling != first.dangling)
       bundle.style = style_of(Edge{.kind = edge.kind});
     Label label{edge_caption(edge), text_colour(style_of(edge))};
-    if (bundle.edges.size() == 1 || seen.insert(label).second) bundle.labels.push_back(std::move(label));
+    if (bundle.edges.size() > 1 && !seen.insert(label).second) continue;
+    // Among other keys, a binding's empty one would be a blank line.
+    if (label.text.empty() && bundle.kind == ConnectionKind::binding &&
+        std::ranges::any_of(bundle.edges, has_text))
+      label.text = "(no key)";
+    if (!label.text.empty()) bundle.labels.push_back(std::move(label));
   }
-  // Among other keys, a binding's empty one would be a blank line.
-  const bool has_text =
-      std::ranges::any_of(bundle.labels, [](const Label& label) { return !label.text.empty(); });
-  for (Label& label : bundle.labels) {
-    if (label.text.empty() && has_text && bundle.kind == ConnectionKind::binding) label.text = "(no key)";
-  }
-  std::erase_if(bundle.labels, [](const Label& label) { return label.text.empty(); });
 }
 
-/// `leader` gives for each node the first node of its item.
-std::vector<Item> items_of(const Diagram& diagram, const std::vector<std::size_t>& leader) {
-  auto frames = frame_of_nodes(diagram);
-  std::vector<Item> items(diagram.nodes.size());
-  for (std::size_t node = 0; node < diagram.nodes.size(); ++node) {
-    items[node].kind = diagram.nodes[node].ref.kind;
-    items[node].frame = std::move(frames[node]);
-    items[leader[node]].nodes.push_back(node);
-  }
-  std::erase_if(items, [](const Item& item) { return item.nodes.empty(); });
-  return items;
-}
-
-Sketch sketch_of(const Diagram& diagram, std::vector<Item> items, bool line_for_each_look) {
-  Sketch sketch{diagram, std::move(items)};
-  std::vector<std::size_t> item_of(diagram.nodes.size());
-  for (std::size_t item = 0; item < sketch.items.size(); ++item) {
-    for (const std::size_t node : sketch.items[item].nodes) item_of[node] = item;
-  }
+void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
   using Line = std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>;
-  std::vector<std::pair<Line, std::size_t>> lines;
-  lines.reserve(diagram.edges.size());
-  for (const Edge& edge : diagram.edges) {
-    lines.emplace_back(
-        Line{item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
-             line_for_each_look ? edge.change : Change::none},
-        lines.size());
-  }
+  const auto line_of = [&](std::size_t index) {
+    const Edge& edge = sketch.diagram.edges[index];
+    return Line{item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
+                line_for_each_look ? edge.change : Change::none};
+  };
+  std::vector<std::pair<Line, std::size_t>> lines(sketch.diagram.edges.size());
+  for (std::size_t edge = 0; edge < lines.size(); ++edge) lines[edge] = {line_of(edge), edge};
   std::ranges::sort(lines);
+  std::vector<std::size_t>& edges = sketch.lists->edges;
+  edges.resize(lines.size());
   sketch.bundles.reserve(lines.size());
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const auto& [from, to, kind, dangling, change] = lines[i].first;
-    if (i == 0 || lines[i].first != lines[i - 1].first) {
-      sketch.items[from].out.push_back(sketch.bundles.size());
-      sketch.items[to].in.push_back(sketch.bundles.size());
-      sketch.bundles.push_back({from, to, kind});
+  std::vector<std::size_t> bundle_of(lines.size());
+  for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
+    for (; end < lines.size() && lines[end].first == lines[first].first; ++end) {
+      edges[end] = lines[end].second;
+      bundle_of[edges[end]] = sketch.bundles.size();
     }
-    sketch.bundles.back().edges.push_back(lines[i].second);
+    const auto& [from, to, kind, dangling, change] = lines[first].first;
+    sketch.bundles.push_back({.from = from, .to = to, .kind = kind, .edges = {&edges[first], end - first}});
   }
-  for (Bundle& bundle : sketch.bundles) describe_bundle(bundle, diagram);
+  // In the order in which the edges lie in memory, which is quicker.
+  for (std::size_t edge = 0; edge < lines.size(); ++edge) {
+    Bundle& bundle = sketch.bundles[bundle_of[edge]];
+    if (bundle.edges.front() == edge) describe_bundle(bundle, sketch.diagram);
+  }
+}
+
+/// `item_of` numbers the items from 0, without a gap.
+Sketch sketch_of(const Diagram& diagram, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
+  const std::size_t count = item_of.empty() ? 0 : std::ranges::max(item_of) + 1;
+  Sketch sketch{diagram, std::vector<Item>(count)};
+  add_bundles(sketch, item_of, line_for_each_look);
+  Sketch::Lists& lists = *sketch.lists;
+  lists.nodes = {count, item_of, std::identity{}};
+  lists.in = {count, sketch.bundles, &Bundle::to};
+  lists.out = {count, sketch.bundles, &Bundle::from};
+  const std::vector<std::string_view> frames = frame_of_nodes(diagram);
+  for (std::size_t item = 0; item < count; ++item) {
+    const Indexes nodes = lists.nodes.of(item);
+    sketch.items[item] = {nodes, diagram.nodes[nodes.front()].ref.kind, frames[nodes.front()],
+                          lists.in.of(item), lists.out.of(item)};
+  }
   return sketch;
 }
+
+using Signatures = std::vector<std::pair<std::size_t, std::string>>;  // Each with its node.
 
 /// Equal for nodes that look the same, but for their names, and have the same connections.
 /// `neighbour` says which nodes count as the same far end.
 template <typename Neighbour>
-std::vector<std::string> signatures(const Diagram& diagram, const std::vector<bool>& wanted,
-                                    Neighbour neighbour) {
+Signatures signatures(const Diagram& diagram, const std::vector<bool>& wanted, Neighbour neighbour) {
   std::vector<std::vector<std::string>> parts(diagram.nodes.size());
   for (const Edge& edge : diagram.edges) {
     const auto describe_end = [&](char direction, std::size_t other) {
@@ -100,28 +105,35 @@ std::vector<std::string> signatures(const Diagram& diagram, const std::vector<bo
     if (wanted[edge.from]) parts[edge.from].push_back(describe_end('>', edge.to));
     if (wanted[edge.to]) parts[edge.to].push_back(describe_end('<', edge.from));
   }
-  std::vector<std::string> result(diagram.nodes.size());
-  for (std::size_t index = 0; index < result.size(); ++index) {
+  Signatures result;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
     if (!wanted[index]) continue;
     const Node& node = diagram.nodes[index];
     std::sort(parts[index].begin(), parts[index].end());
     // Unconnected queues are siblings only if their names say so.
     const std::string connections =
         parts[index].empty() ? name_stem(node.ref.name) : join(parts[index], "\n");
-    result[index] = fmt::format("{}\t{}\t{} {}\t{}", visible(node.ref.vhost), join(caption_lines(node), "\n"),
-                                static_cast<int>(node.status), node.temporary, connections);
+    result.emplace_back(
+        index, fmt::format("{}\t{}\t{} {}\t{}", visible(node.ref.vhost), join(caption_lines(node), "\n"),
+                           static_cast<int>(node.status), node.temporary, connections));
   }
   return result;
 }
 
-void fold_equal(const std::vector<std::string>& signatures, std::vector<std::size_t>& leader) {
-  std::unordered_map<std::string_view, std::vector<std::size_t>> groups;
-  for (std::size_t node = 0; node < signatures.size(); ++node) {
-    if (!signatures[node].empty()) groups[signatures[node]].push_back(node);
+void fold_equal(const Signatures& signatures, std::vector<std::size_t>& leader) {
+  struct Group {
+    std::size_t first = 0;
+    std::size_t size = 0;
+  };
+  std::unordered_map<std::string_view, Group> groups(signatures.size());
+  std::vector<const Group*> group_of;
+  for (const auto& [node, signature] : signatures) {
+    Group& group = groups.try_emplace(signature, Group{node}).first->second;
+    ++group.size;
+    group_of.push_back(&group);
   }
-  for (const auto& [signature, nodes] : groups) {
-    if (nodes.size() < min_folded) continue;
-    for (const std::size_t node : nodes) leader[node] = nodes.front();
+  for (std::size_t i = 0; i < signatures.size(); ++i) {
+    if (group_of[i]->size >= min_folded) leader[signatures[i].first] = group_of[i]->first;
   }
 }
 
@@ -134,7 +146,7 @@ std::string name_stem(const std::string& name) {
 }
 
 Sketch plain_sketch(const Diagram& diagram) {
-  return sketch_of(diagram, items_of(diagram, count_up(diagram.nodes.size())), true);
+  return sketch_of(diagram, count_up(diagram.nodes.size()), true);
 }
 
 Sketch folded_sketch(const Diagram& diagram) {
@@ -149,13 +161,18 @@ Sketch folded_sketch(const Diagram& diagram) {
   std::vector<std::size_t> leader = count_up(diagram.nodes.size());
   fold_equal(signatures(diagram, is_queue, any_unnamed), leader);
   fold_equal(signatures(diagram, is_unnamed, [&](std::size_t node) { return leader[node]; }), leader);
-  std::vector<Item> items = items_of(diagram, leader);
+  std::vector<std::size_t> leaders;
   SortKeys names;
-  for (const Item& item : items) names.add({diagram.nodes[item.nodes.front()].ref.name});
-  std::vector<Item> sorted;
-  sorted.reserve(items.size());
-  for (const std::size_t index : names.order()) sorted.push_back(std::move(items[index]));
-  return sketch_of(diagram, std::move(sorted), false);
+  for (std::size_t node = 0; node < leader.size(); ++node) {
+    if (leader[node] != node) continue;
+    leaders.push_back(node);
+    names.add({diagram.nodes[node].ref.name});
+  }
+  std::vector<std::size_t> item_of(leader.size());
+  std::size_t item = 0;
+  for (const std::size_t index : names.order()) item_of[leaders[index]] = item++;
+  for (std::size_t node = 0; node < leader.size(); ++node) item_of[node] = item_of[leader[node]];
+  return sketch_of(diagram, item_of, false);
 }
 
 }  // namespace rabbitmq_graph

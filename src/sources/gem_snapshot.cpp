@@ -18,6 +18,7 @@ Topology read_gem_snapshot(const Document& document, const ApplicationRules& rul
           "\"queue_name\" is missing; a JSON list is read as the gem's snapshot, in which each item has one");
     }
     const std::string queue = text_of(row, "queue_name");
+    // A queue's rows come together, and `normalise` would have to sort each repeat.
     if (topology.queues.empty() || topology.queues.back().name != queue)
       topology.queues.push_back({vhost, queue});
     if (std::string key = text_of(row, "routing_key"); !key.empty()) {

@@ -64,6 +64,26 @@ bool passes_by_name(const Hop& hop, const Filter& filter) {
          (filter.include.empty() || any_name(filter.include)) && !any_name(filter.exclude);
 }
 
+/// No edge or route may touch a node that goes.
+void keep_only(Diagram& diagram, const std::vector<bool>& keep_node) {
+  std::vector<Node> nodes;
+  std::vector<std::size_t> new_index(keep_node.size());
+  for (std::size_t i = 0; i < keep_node.size(); ++i) {
+    new_index[i] = nodes.size();
+    if (keep_node[i]) nodes.push_back(std::move(diagram.nodes[i]));
+  }
+  diagram.nodes = std::move(nodes);
+  const auto renumber = [&](auto& connection) {
+    connection.from = new_index[connection.from];
+    connection.to = new_index[connection.to];
+  };
+  for (Edge& edge : diagram.edges) renumber(edge);
+  for (Route& route : diagram.routes) {
+    renumber(route);
+    if (route.via) route.via = new_index[*route.via];
+  }
+}
+
 }  // namespace
 
 void filter_routes(Diagram& diagram, const Filter& filter) {
@@ -88,7 +108,7 @@ void filter_routes(Diagram& diagram, const Filter& filter) {
   }
   diagram.routes = std::move(routes);
   diagram.edges = std::move(edges);
-  diagram = subdiagram(diagram, keep_node);
+  keep_only(diagram, keep_node);
 }
 
 }  // namespace rabbitmq_graph

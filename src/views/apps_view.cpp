@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -121,16 +122,18 @@ class AppsBuilder {
 
 void add_route_edges(Diagram& diagram) {
   diagram.edges.reserve(diagram.edges.size() + 2 * diagram.routes.size());
-  // Kept with the end that is no entity, which has few edges.
-  std::vector<std::set<std::tuple<std::size_t, std::size_t, std::string_view, bool>>> added(
-      diagram.nodes.size());
-  for (const auto& route : diagram.routes) {
-    const auto add = [&](std::size_t from, std::size_t to) {
-      if (!added[to == route.via ? from : to].emplace(from, to, route.label, route.dangling).second) return;
-      diagram.edges.push_back({from, to, ConnectionKind::route, route.label, route.dangling});
+  using Hop = std::tuple<std::size_t, std::size_t, std::string_view, bool>;
+  // Many small maps, each with the end that is no entity, are quicker than one large one.
+  std::vector<std::map<Hop, std::size_t>> edge_of(diagram.nodes.size());
+  for (Route& route : diagram.routes) {
+    const auto edge = [&](std::size_t from, std::size_t to) {
+      const auto [entry, is_new] = edge_of[to == route.via ? from : to].try_emplace(
+          {from, to, route.label, route.dangling}, diagram.edges.size());
+      if (is_new) diagram.edges.push_back({from, to, ConnectionKind::route, route.label, route.dangling});
+      return entry->second;
     };
-    add(route.from, route.via.value_or(route.to));
-    if (route.via) add(*route.via, route.to);
+    route.first_edge = edge(route.from, route.via.value_or(route.to));
+    route.last_edge = route.via ? edge(*route.via, route.to) : route.first_edge;
   }
 }
 

@@ -15,7 +15,6 @@ std::string rate(double per_second) {
 }
 
 void add_stats(Node& node, const Stats& stats) {
-  node.stats = stats;
   std::vector<std::string> counts;
   std::vector<std::string> rates;
   if (stats.messages) counts.push_back(count_of(static_cast<std::size_t>(*stats.messages), "message"));
@@ -28,19 +27,19 @@ void add_stats(Node& node, const Stats& stats) {
 }
 
 template <typename Object>
-void add_settings(Node& node, const Topology& topology, const Object& object) {
+void add_settings(Node& node, NodeDetails& details, const Topology& topology, const Object& object) {
   node.type = object.type;
   node.temporary = object.temporary;
-  node.arguments = object.arguments;
-  node.policy = object.policy;
+  details.arguments = object.arguments;
+  details.policy = object.policy;
   if (const Policy* policy = topology.find_policy(object.vhost, object.policy))
-    node.policy_definition = policy->definition;
+    details.policy_definition = policy->definition;
 }
 
-void add_component(Node& node, const Component& component) {
+void add_component(Node& node, NodeDetails& details, const Component& component) {
   node.label = component.label;
-  node.description = component.description;
-  node.format = component.format;
+  details.description = component.description;
+  details.format = component.format;
   if (!component.type.empty()) node.type = component.type;
   node.captions.insert(node.captions.end(), component.captions.begin(), component.captions.end());
 }
@@ -77,19 +76,23 @@ Node node_of(const Graph& graph, std::size_t vertex) {
   const Topology& topology = graph.topology();
   const Vertex& source = graph.vertices()[vertex];
   Node node{id_of(graph, vertex), source.ref};
+  NodeDetails details;
   if (source.exchange != nullptr) {
-    add_settings(node, topology, *source.exchange);
+    add_settings(node, details, topology, *source.exchange);
     if (!node.type.empty()) node.captions.push_back(type_in_words(*source.exchange));
   }
   if (source.queue != nullptr) {
-    add_settings(node, topology, *source.queue);
+    add_settings(node, details, topology, *source.queue);
     if (!node.type.empty() && node.type != "classic") node.captions.push_back(node.type);
   }
   if (source.topic != nullptr) node.temporary = source.topic->temporary;
-  if (source.component != nullptr) add_component(node, *source.component);
+  if (source.component != nullptr) add_component(node, details, *source.component);
   add_status(node, source);
-  if (const auto stats = topology.stats.find(source.ref); stats != topology.stats.end())
-    add_stats(node, stats->second);
+  if (const auto stats = topology.stats.find(source.ref); stats != topology.stats.end()) {
+    details.stats = stats->second;
+    add_stats(node, details.stats);
+  }
+  if (details != NodeDetails{}) node.details = std::make_shared<const NodeDetails>(std::move(details));
   return node;
 }
 

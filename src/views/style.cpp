@@ -7,7 +7,6 @@
 namespace rabbitmq_graph {
 namespace {
 
-constexpr Colour black{"black", "#000000"};
 constexpr Colour grey{"gray35", "#595959"};
 constexpr Colour pale_grey{"gray92", "#ebebeb"};
 constexpr Colour white{"white", "#ffffff"};
@@ -17,25 +16,39 @@ constexpr Colour dark_red{"firebrick", "#b22222"};
 constexpr Colour dark_green{"forestgreen", "#228b22"};
 constexpr Colour dark_orange{"darkorange3", "#cd6600"};
 constexpr Colour blue{"royalblue3", "#3a5fcd"};
+constexpr Colour pale_turquoise{"paleturquoise1", "#bbffff"};
+constexpr Colour pale_green{"palegreen1", "#9aff9a"};
+constexpr Colour sky_blue{"lightskyblue1", "#b0e2ff"};
+constexpr Colour turquoise{"turquoise", "#40e0d0"};
+constexpr Colour pink{"palevioletred1", "#ff82ab"};
+constexpr Colour bright_blue{"royalblue1", "#4876ff"};
+constexpr Colour thistle{"thistle2", "#eed2ee"};
+constexpr Colour pale_gold{"lightgoldenrod1", "#ffec8b"};
+constexpr Colour yellow{"yellow", "#ffff00"};
+constexpr Colour cream{"papayawhip", "#ffefd5"};
+constexpr Colour orange{"orange", "#ffa500"};
+constexpr Colour pale_red{"mistyrose", "#ffe4e1"};
 
 NodeStyle style_of_kind(Kind kind, View view) {
   switch (kind) {
-    case Kind::exchange: return {"trapezium", {"paleturquoise1", "#bbffff"}, black};
-    case Kind::queue: return {"box", {"palegreen1", "#9aff9a"}, black};
-    case Kind::topic: return {"parallelogram", {"lightskyblue1", "#b0e2ff"}, black};
-    case Kind::entity: return {"box", {"turquoise", "#40e0d0"}, black};
-    case Kind::system: return {"house", {"palevioletred1", "#ff82ab"}, black};
-    case Kind::api: return {"hexagon", {"royalblue1", "#4876ff"}, black};
-    case Kind::module: return {"component", {"thistle2", "#eed2ee"}, black};
-    case Kind::broker: return {"box3d", {"lightgoldenrod1", "#ffec8b"}, black};
+    case Kind::exchange: return {Shape::trapezium, &pale_turquoise};
+    case Kind::queue: return {Shape::box, &pale_green};
+    case Kind::topic: return {Shape::parallelogram, &sky_blue};
+    case Kind::entity: return {Shape::box, &turquoise};
+    case Kind::system: return {Shape::house, &pink};
+    case Kind::api: return {Shape::hexagon, &bright_blue};
+    case Kind::module: return {Shape::component, &thistle};
+    case Kind::broker: return {Shape::box3d, &pale_gold};
     case Kind::application: break;
   }
-  return {"oval", view == View::apps ? Colour{"yellow", "#ffff00"} : Colour{"papayawhip", "#ffefd5"}, black};
+  return {Shape::oval, view == View::apps ? &yellow : &cream};
 }
 
-Colour colour_of(Change change) {
-  return change == Change::added ? dark_green : change == Change::removed ? dark_red : dark_orange;
+const Colour* colour_of(Change change) {
+  return change == Change::added ? &dark_green : change == Change::removed ? &dark_red : &dark_orange;
 }
+
+Dash dash_of(Change change) { return change == Change::removed ? Dash::dashed : Dash::solid; }
 
 std::string change_mark(Change change) {
   return (change == Change::added     ? "+ "
@@ -48,43 +61,37 @@ std::string change_mark(Change change) {
 
 NodeStyle style_of(const Node& node, View view) {
   NodeStyle style = style_of_kind(node.ref.kind, view);
-  if (node.temporary || node.status == Status::guessed) style.line = "dashed";
-  if (node.status == Status::missing) style = {style.shape, white, dark_red, "dashed"};
-  if (node.status == Status::unknown) style = {style.shape, pale_grey, grey, "dashed"};
-  if (node.status == Status::absent) style.fill = red_fill;
-  if (node.status == Status::unnamed) style.fill = view == View::apps ? Colour{"orange", "#ffa500"} : white;
-  if (node.context) style = {style.shape, white, grey, style.line};
-  if (node.change == Change::removed) style.fill = {"mistyrose", "#ffe4e1"};
-  if (node.change != Change::none) {
-    style = {style.shape, style.fill, colour_of(node.change),
-             node.change == Change::removed ? "dashed" : "solid", 3};
-  }
-  return style;
+  if (node.temporary || node.status == Status::guessed) style.line = Dash::dashed;
+  if (node.status == Status::missing) style = {style.shape, &white, &dark_red, Dash::dashed};
+  if (node.status == Status::unknown) style = {style.shape, &pale_grey, &grey, Dash::dashed};
+  if (node.status == Status::absent) style.fill = &red_fill;
+  if (node.status == Status::unnamed) style.fill = view == View::apps ? &orange : &white;
+  if (node.context) style = {style.shape, &white, &grey, style.line};
+  if (node.change == Change::removed) style.fill = &pale_red;
+  if (node.change == Change::none) return style;
+  return {style.shape, style.fill, colour_of(node.change), dash_of(node.change), 3};
 }
 
 EdgeStyle style_of(const Edge& edge) {
-  if (edge.change != Change::none) {
-    return {colour_of(edge.change), edge.change == Change::removed ? "dashed" : "solid", "normal", 2.5};
-  }
-  if (edge.dangling) return {red};
+  if (edge.change != Change::none) return {colour_of(edge.change), dash_of(edge.change), Arrow::normal, 2.5};
+  if (edge.dangling) return {&red};
   switch (edge.kind) {
-    case ConnectionKind::dead_letter: return {dark_orange, "dashed"};
-    case ConnectionKind::alternate: return {grey, "dashed", "empty"};
-    case ConnectionKind::mirror: return {grey, "dotted", "empty"};
+    case ConnectionKind::dead_letter: return {&dark_orange, Dash::dashed};
+    case ConnectionKind::alternate: return {&grey, Dash::dashed, Arrow::empty};
+    case ConnectionKind::mirror: return {&grey, Dash::dotted, Arrow::empty};
     case ConnectionKind::shovel:
     case ConnectionKind::federation:
-    case ConnectionKind::forward: return {blue, "solid", "vee", 1.6};
-    default: return {black};
+    case ConnectionKind::forward: return {&blue, Dash::solid, Arrow::vee, 1.6F};
+    default: return {};
   }
 }
 
 std::string_view text_colour(const EdgeStyle& style) {
-  const std::string_view line = style.colour.name;
-  if (line == red.name || line == dark_red.name) return "#9c0000";
-  if (line == dark_orange.name) return "#803f00";
-  if (line == dark_green.name) return "#0f5c0f";
-  if (line == blue.name) return "#24419c";
-  return line == grey.name ? muted_ink : ink;
+  if (style.colour == &red || style.colour == &dark_red) return "#9c0000";
+  if (style.colour == &dark_orange) return "#803f00";
+  if (style.colour == &dark_green) return "#0f5c0f";
+  if (style.colour == &blue) return "#24419c";
+  return style.colour == &grey ? muted_ink : ink;
 }
 
 std::string edge_caption(const Edge& edge) {

@@ -107,12 +107,13 @@ class NodeTables {
       if (in_broker && diagram_.view == View::flow) return;
       const bool plain = in_broker || node.ref.kind == Kind::application || node.ref.kind == Kind::entity;
       const Cell details = in_broker ? Cell{} : caption_lines(node);
-      if (plain && details.empty() && node.description.empty() && node.format.empty()) return;
+      if (plain && details.empty() && details_of(node).description.empty() && details_of(node).format.empty())
+        return;
       table.rows.push_back({{shown_name(node)},
                             {std::string(name_of(node.ref.kind))},
                             details,
-                            lines_of(node.description),
-                            lines_of(node.format)});
+                            lines_of(details_of(node).description),
+                            lines_of(details_of(node).format)});
     };
     std::ranges::for_each(diagram_.nodes, add);
     std::ranges::for_each(diagram_.passed, add);
@@ -143,8 +144,8 @@ class NodeTables {
       std::vector<Cell> row{{shown_name(node)},
                             several_vhosts_ ? Cell{node.ref.vhost} : Cell{},
                             caption_lines(node),
-                            lines_of(node.description),
-                            lines_of(node.format)};
+                            lines_of(details_of(node).description),
+                            lines_of(details_of(node).format)};
       for (auto& cell : more_cells(i)) row.push_back(std::move(cell));
       table.rows.push_back(std::move(row));
     }

@@ -72,7 +72,7 @@ bool is_line(const Scene& scene, const Edge& edge, std::size_t index) {
       return any_box_of(scene, node, [&](const Box& box) { return holds(box.rect, {point}, 3); });
     };
     starts = starts || meets(edge.from, wire.path.points.front());
-    ends = ends || (!wire.style.arrow.empty() && meets(edge.to, wire.path.points.back()));
+    ends = ends || (wire.style.arrow != Arrow::none && meets(edge.to, wire.path.points.back()));
   }
   return starts && ends;
 }

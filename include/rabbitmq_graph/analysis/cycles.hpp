@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "rabbitmq_graph/model/adjacency.hpp"
+
 namespace rabbitmq_graph {
 
 /// Finds a short cycle through any node of a directed graph that has one. After linear work at the start,
@@ -23,8 +25,6 @@ class Cycles {
  private:
   /// Nodes that reach each other share a root, and two trees of shortest ways: to it, and from it.
   struct Node {
-    std::vector<std::size_t> in;
-    std::vector<std::size_t> out;
     std::optional<std::size_t> root;
     std::optional<std::size_t> arc_to_root;
     std::optional<std::size_t> arc_from_root;
@@ -38,6 +38,8 @@ class Cycles {
   void grow_tree_from(std::size_t root);
 
   std::vector<Arc> arcs_;
+  Adjacency in_;
+  Adjacency out_;
   std::vector<Node> nodes_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "rabbitmq_graph/analysis/vertex.hpp"
+#include "rabbitmq_graph/model/adjacency.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
 
 namespace rabbitmq_graph {
@@ -52,17 +54,8 @@ class Graph {
   bool knows_consumers(std::size_t vertex) const;
 
  private:
-  struct RefHash {
-    std::size_t operator()(const Ref& ref) const;
-  };
-  struct Adjacency {
-    std::vector<std::size_t> starts;
-    std::vector<std::size_t> items;
-    std::span<const std::size_t> of(std::size_t vertex) const {
-      return {items.data() + starts[vertex], starts[vertex + 1] - starts[vertex]};
-    }
-  };
-
+  std::optional<std::size_t> find_near(const Ref& ref, std::size_t near) const;
+  std::optional<std::size_t> find_hashed(const Ref& ref, std::size_t hash) const;
   std::size_t vertex(const Ref& ref);
   std::size_t vertex(const Ref& ref, std::size_t near);
   std::size_t application(const Application& application, std::size_t object, ConnectionKind kind);
@@ -70,12 +63,12 @@ class Graph {
   void add_implied_routes();
   void add_clients();
   void add_links();
-  Adjacency index_by(std::size_t Connection::*end) const;
 
   const Topology* topology_;
   std::vector<Vertex> vertices_;
   std::vector<Connection> connections_;
-  std::unordered_map<Ref, std::size_t, RefHash> index_;
+  /// Vertices by the hash of their Ref. With a copy of each Ref it would not stay in the cache.
+  std::unordered_multimap<std::size_t, std::size_t> index_;
   std::map<std::pair<std::size_t, ConnectionKind>, std::size_t> unnamed_;
   Adjacency outgoing_;
   Adjacency incoming_;

@@ -25,7 +25,6 @@ std::string phrase(const Connection* connection);
 std::string arrow(const Connection* connection);
 
 /// The start, and then a line with an arrow for each step.
-std::vector<std::string> path_lines(const Graph& graph, std::size_t start,
-                                    const std::vector<const Step*>& steps);
+std::vector<std::string> path_lines(const Graph& graph, std::size_t start, const std::vector<Step>& steps);
 
 }  // namespace rabbitmq_graph

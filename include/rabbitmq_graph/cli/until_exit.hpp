@@ -5,8 +5,7 @@
 
 namespace rabbitmq_graph {
 
-/// Makes an object that is never destroyed. Freeing a large topology piece by piece, only to exit, would take
-/// a tenth of a run.
+/// Makes an object that is never destroyed. Freeing a large topology piece by piece, only to exit, is slow.
 template <typename Object, typename... Arguments>
 Object& until_exit(Arguments&&... arguments) {
   static auto& kept = *new std::vector<Object*>;  // So that a leak checker finds them in use.

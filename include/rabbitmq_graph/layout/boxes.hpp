@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "rabbitmq_graph/layout/scene.hpp"
+#include "rabbitmq_graph/layout/sketch.hpp"
 
 namespace rabbitmq_graph {
 
@@ -18,7 +18,7 @@ struct BoxContent {
 
 /// A box just large enough for the nodes' names, their captions and the details. Long text is wrapped, and a
 /// long list gets columns.
-Box make_box(const Diagram& diagram, const std::vector<std::size_t>& nodes, BoxContent content = {});
+Box make_box(const Diagram& diagram, Indexes nodes, BoxContent content = {});
 
 /// A box that stands for no node, for the legend.
 Box sample_box(const Node& node, View view);

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <string>
-#include <string_view>
 
 #include "rabbitmq_graph/layout/scene.hpp"
 
@@ -24,7 +23,7 @@ class Graphviz {
   Agraph_t* graph() const { return graph_; }
 
   /// Sets an attribute of a graph, node or edge.
-  static void set(void* object, std::string_view name, std::string_view value);
+  static void set(void* object, std::string name, std::string value);
 
   /// Gives a graph or an edge a label of that size, for a layout to leave room for. Needs `Fonts::none`.
   static void reserve_label(void* object, Size size);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "rabbitmq_graph/layout/scene.hpp"
@@ -27,14 +27,14 @@ double page_width(double area);
 /// The room between the tall parts of a page, which grows with it so that they stay apart from afar.
 double part_gap(double page_width);
 
-/// Packs unconnected parts into a page: the tall ones first, then the others in their order.
-Scene pack(std::vector<Scene> parts);
+using PartsByFrame = std::map<std::string_view, std::vector<Part>>;
 
-/// Packs each vhost's parts in a titled frame, and then the frames. Parts under "" get no frame.
-Scene pack_in_frames(std::map<std::string, std::vector<Scene>> parts);
+/// Spreads out unconnected parts that lie at the corner of `heap`: each vhost's in a titled frame, and then
+/// the frames. Parts under "" get no frame.
+Scene pack_in_frames(Scene heap, const PartsByFrame& parts);
 
 /// The room between a frame and what is in it, and the title that it carries.
 inline constexpr double frame_padding = 16;
-Scene frame_title(const std::string& vhost);
+Scene frame_title(std::string_view vhost);
 
 }  // namespace rabbitmq_graph

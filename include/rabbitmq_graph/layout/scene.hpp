@@ -19,6 +19,7 @@ struct Point {
 };
 
 inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+inline Point& operator+=(Point& a, Point b) { return a = a + b; }
 inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 inline Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
 
@@ -65,8 +66,22 @@ struct Box {
 
 struct Wire {
   Path path;
-  EdgeStyle style;  ///< An empty `arrow` is none; else the last point is the arrow's tip.
+  EdgeStyle style;  ///< With an arrow, the last point is its tip.
   std::vector<std::size_t> edges;
+};
+
+/// How many things of each kind a scene has, at some moment.
+struct Counts {
+  std::size_t frames = 0;
+  std::size_t wires = 0;
+  std::size_t boxes = 0;
+  std::size_t texts = 0;
+};
+
+/// Things that came into a scene together, and can still be shifted together.
+struct Part : Size {
+  Counts begin;
+  Counts end;
 };
 
 /// A picture, or a part of one, with everything placed. Its top left corner is the origin.
@@ -78,11 +93,14 @@ struct Scene : Size {
   std::vector<Text> texts;
 
   /// Moves `part` in with its corner at `at`, and grows to hold it.
-  void place(Scene part, Point at);
+  Part place(Scene part, Point at);
   void place(Box box, Point at);
 
-  /// Makes room for parts that are yet to be placed.
-  void reserve(const std::vector<Scene>& parts);
+  /// Leaves the scene's size as it is.
+  void shift(const Part& part, Point by);
+
+  Counts counts() const { return {frames.size(), wires.size(), boxes.size(), texts.size()}; }
+  Part whole() const { return {*this, {}, counts()}; }
 
   /// Adds lines of text, one under the other, with their top at `at`.
   void write(const std::vector<std::string>& lines, Text style, Point at);

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "rabbitmq_graph/layout/scene.hpp"
@@ -16,7 +15,7 @@ struct Padding {
   double bottom = 0;
 };
 
-Padding padding_of(std::string_view shape);
+Padding padding_of(Shape shape);
 
 /// The closed paths to fill and stroke, back to front. A folded box is a stack of sheets.
 std::vector<Path> outlines_of(const Box& box);
@@ -35,7 +34,7 @@ struct Stroke {
 
 Stroke stroke_of(const Wire& wire);
 
-inline bool has_hollow_head(const EdgeStyle& style) { return style.arrow == "empty"; }
+inline bool has_hollow_head(const EdgeStyle& style) { return style.arrow == Arrow::empty; }
 
 Path rounded_rectangle(const Rect& rect, double radius);
 

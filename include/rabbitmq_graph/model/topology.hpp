@@ -163,6 +163,7 @@ struct Stats {
   std::optional<std::int64_t> consumers;
   std::optional<double> rate_in;
   std::optional<double> rate_out;
+  bool operator==(const Stats&) const = default;
 };
 
 /// All that is known of a broker. Readers append, then call `normalise`; everything else relies on its order.

@@ -17,7 +17,7 @@ struct StoredMessage {
 };
 
 /// Drops the repeats from millions of messages. SQLite's DISTINCT keeps a tree on disk, and one large hash
-/// table misses the processor's cache on each; both take several times as long.
+/// table misses the processor's cache on each; both are slower.
 class DistinctMessages {
  public:
   void add(const StoredMessage& message);

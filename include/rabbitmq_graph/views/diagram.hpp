@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -26,6 +29,17 @@ enum class Status {
 template <>
 inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps", "flow"});
 
+/// What only some nodes have, and no picture shows.
+struct NodeDetails {
+  std::string description;
+  std::string format;
+  std::string policy;
+  Arguments arguments;
+  Arguments policy_definition;
+  Stats stats;
+  bool operator==(const NodeDetails&) const = default;
+};
+
 /// Text in a Diagram is raw: a format must escape it.
 struct Node {
   std::string id;  ///< Unique in its diagram, and the same from run to run.
@@ -33,16 +47,11 @@ struct Node {
   std::string type;  ///< An exchange's, a queue's or a module's.
   Status status = Status::normal;
   bool temporary = false;
-  Change change = Change::none;
-  std::string label;                  ///< From the notes; see `title_lines`.
-  std::vector<std::string> captions;  ///< Short lines under the name: type, "missing", figures.
-  std::string description;
-  std::string format;
-  std::string policy;
-  Arguments arguments;
-  Arguments policy_definition;
-  std::optional<Stats> stats;
   bool context = false;  ///< In a diff, an unchanged neighbour.
+  Change change = Change::none;
+  std::string label;                           ///< From the notes; see `title_lines`.
+  std::vector<std::string> captions;           ///< Short lines under the name: type, "missing", figures.
+  std::shared_ptr<const NodeDetails> details;  ///< Null if all are empty; see `details_of`.
 };
 
 struct Edge {
@@ -67,6 +76,8 @@ struct Route {
   std::string vhost;
   std::string label;
   bool dangling = false;
+  std::size_t first_edge = 0;  ///< Index into `edges`.
+  std::size_t last_edge = 0;   ///< The same, without `via`.
 };
 
 /// What a view shows, complete and in a fixed order. Formats and layouts see nothing else.
@@ -83,6 +94,8 @@ struct Diagram {
 /// `queue:VHOST:NAME`, or `application:NAME` for a kind without vhosts.
 std::string node_id(const Ref& ref);
 
+const NodeDetails& details_of(const Node& node);
+
 /// The lines that name a node, each passed through `visible`: the notes' label, else the name.
 std::vector<std::string> title_lines(const Node& node);
 
@@ -91,11 +104,7 @@ std::vector<std::string> vhosts_of(const Diagram& diagram);
 
 /// For each node, the vhost in whose frame it belongs: its own, or for an application and the like the one
 /// vhost that it touches. Empty for none. Only a flow view of several vhosts has frames.
-std::vector<std::string> frame_of_nodes(const Diagram& diagram);
-std::map<std::string, std::vector<std::size_t>> nodes_by_frame(const Diagram& diagram);
-
-/// The marked nodes, with the marked edges (all, if that list is empty) and the routes that join them.
-Diagram subdiagram(const Diagram& diagram, const std::vector<bool>& keep_node,
-                   const std::vector<bool>& keep_edge = {});
+std::vector<std::string_view> frame_of_nodes(const Diagram& diagram);
+std::map<std::string_view, std::vector<std::size_t>> nodes_by_frame(const Diagram& diagram);
 
 }  // namespace rabbitmq_graph

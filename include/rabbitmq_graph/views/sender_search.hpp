@@ -25,7 +25,6 @@ struct Sender {
   Party party;
   std::string keys;      ///< A topic pattern; empty if no key plays a part.
   std::string exchange;  ///< The one that the queue is bound to.
-  auto operator<=>(const Sender&) const = default;
 };
 
 /// Who stands at `far_end` of a connection; nothing where it is only a hop inside the broker. A shovel

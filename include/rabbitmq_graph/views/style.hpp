@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,24 +15,40 @@ struct Colour {
   std::string_view rgb;
 };
 
+inline constexpr Colour black{"black", "#000000"};
+
 /// For names, and for what is said about them.
 inline constexpr std::string_view ink = "#14181f";
 inline constexpr std::string_view muted_ink = "#3d4550";
 
-/// `shape`, `line` and `arrow` are in Graphviz's words.
+enum class Shape : std::uint8_t { box, oval, trapezium, parallelogram, house, hexagon, component, box3d };
+enum class Dash : std::uint8_t { solid, dashed, dotted };
+enum class Arrow : std::uint8_t { none, normal, empty, vee };
+
+// In Graphviz's words.
+template <>
+inline constexpr auto enum_names<Shape> = std::to_array<std::string_view>({"box", "oval", "trapezium",
+                                                                           "parallelogram", "house",
+                                                                           "hexagon", "component", "box3d"});
+template <>
+inline constexpr auto enum_names<Dash> = std::to_array<std::string_view>({"solid", "dashed", "dotted"});
+template <>
+inline constexpr auto enum_names<Arrow> = std::to_array<std::string_view>({"none", "normal", "empty", "vee"});
+
+/// Styles are small, since every box and line of a picture has its own.
 struct NodeStyle {
-  std::string_view shape;
-  Colour fill;
-  Colour border;
-  std::string_view line = "solid";
-  double pen_width = 1;
+  Shape shape = Shape::box;
+  const Colour* fill = &black;
+  const Colour* border = &black;
+  Dash line = Dash::solid;
+  float pen_width = 1;
 };
 
 struct EdgeStyle {
-  Colour colour;
-  std::string_view line = "solid";
-  std::string_view arrow = "normal";
-  double pen_width = 1;
+  const Colour* colour = &black;
+  Dash line = Dash::solid;
+  Arrow arrow = Arrow::normal;
+  float pen_width = 1;
 };
 
 /// The one visual vocabulary of all drawn formats.
