@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/interrupts.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
 #include "rabbitmq_graph/io/url.hpp"
 
@@ -91,6 +92,7 @@ StagedFile::StagedFile(std::string path, std::string_view bytes) : path_(std::mo
   std::string staged = (target.parent_path() / ".rabbitmq-graph-XXXXXX").string();
   const int descriptor = ::mkstemp(staged.data());
   if (descriptor < 0) fail("write", path_, errno);
+  remove_if_interrupted(staged);
   // Only root may keep another's ownership; anyone else becomes the owner, as with any editor.
   if (exists) std::ignore = ::fchown(descriptor, existing.st_uid, existing.st_gid);
   const bool written = write_all(descriptor, bytes) &&

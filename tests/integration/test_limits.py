@@ -121,3 +121,21 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_old_file(large, tmp_path, ar
             assert target.read_text() == old
             return
     pytest.fail("no kill landed during a write")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda number: number.name)
+@pytest.mark.parametrize("disposition", [signal.SIG_DFL, signal.SIG_IGN], ids=["heeded", "ignored"])
+def test_an_interrupt_leaves_no_staged_file(large, tmp_path, number, disposition):
+    with subprocess.Popen(
+        [BINARY, large, f"--save-topology={tmp_path}/saved.json"],
+        env=environment(),
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(number, disposition),
+    ) as process:
+        # The rest of the diagram fills the pipe, and the snapshot waits for that.
+        process.stdout.read(1)
+        assert [file.name[:16] for file in tmp_path.iterdir()] == [".rabbitmq-graph-"]
+        process.send_signal(number)
+        process.stdout.read()
+    left = [file.name for file in tmp_path.iterdir()]
+    assert (process.returncode, left) == ((-number, []) if disposition == signal.SIG_DFL else (0, ["saved.json"]))
