@@ -49,7 +49,6 @@ constexpr char before_reason = '\0';
 
 std::string read_to_end(int descriptor) {
   std::string bytes;
-
   std::array<char, 1U << 16U> buffer;
   while (const ssize_t count = read(descriptor, buffer.data(), buffer.size())) {
     if (count > 0) bytes.append(buffer.data(), static_cast<std::size_t>(count));

@@ -67,7 +67,7 @@ class Graph {
   const Topology* topology_;
   std::vector<Vertex> vertices_;
   std::vector<Connection> connections_;
-  /// Vertices by the hash of their Ref. With a copy of each Ref it would not stay in the cache.
+  /// Vertices by the hash of their Ref, which is smaller than a copy of it.
   std::unordered_multimap<std::size_t, std::size_t> index_;
   std::map<std::pair<std::size_t, ConnectionKind>, std::size_t> unnamed_;
   Adjacency outgoing_;

@@ -77,7 +77,7 @@ struct Route {
   std::string label;
   bool dangling = false;
   std::size_t first_edge = 0;  ///< Index into `edges`.
-  std::size_t last_edge = 0;   ///< The same, without `via`.
+  std::size_t last_edge = 0;   ///< Equal to `first_edge` if there is no `via`.
 };
 
 /// What a view shows, complete and in a fixed order. Formats and layouts see nothing else.
