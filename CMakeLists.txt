@@ -22,14 +22,17 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/(manuals_)?main\\.cpp$")
 add_library(rabbitmq_graph STATIC ${library_sources})
-target_include_directories(rabbitmq_graph PUBLIC include)
-set_source_files_properties(src/cli/command_line.cpp PROPERTIES
-                            COMPILE_DEFINITIONS RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # Otherwise GCC makes two calls for each byte that nlohmann/json reads, which is a third of the parsing.
-  set_source_files_properties(src/sources/json_document.cpp PROPERTIES
-                              COMPILE_OPTIONS "-finline-limit=400;--param=inline-unit-growth=200")
-endif()
+target_include_directories(rabbitmq_graph PUBLIC include src PRIVATE "${PROJECT_BINARY_DIR}/generated")
+target_compile_definitions(rabbitmq_graph PRIVATE RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
+
+# With CMAKE_UNITY_BUILD each folder is compiled as one file, so that the templates that its files share are
+# parsed and optimised once.
+set_target_properties(rabbitmq_graph PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS library_sources)
+  file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${source}")
+  string(REGEX REPLACE "^(src/)?([^/]+)/.*" "\\2" folder "${path}")
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+endforeach()
 include(cmake/dependencies.cmake)
 include(cmake/drawing.cmake)
 

@@ -24,4 +24,4 @@ inline constexpr std::string_view page_template = R"page(@page@)page";
 endfunction()
 
 embed_page()
-set_source_files_properties(formats/html.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
+

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/sort_keys.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/sort_keys.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {

@@ -12,8 +12,8 @@
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
-#include "rabbitmq_graph/model/json_lines.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/json_lines.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -42,7 +42,7 @@ std::string svg_path(const Path& path, Point origin = {}) {
   return out;
 }
 
-std::string label_of(const Text& text) {
+std::string text_item(const Text& text) {
   // The text is `visible`, so these two are all that JSON needs escaped.
   const std::string quoted = replace_all(replace_all(text.text, "\\", "\\\\"), "\"", "\\\"");
   return fmt::format(R"([{},{},"{}",{},"{}","{}{}"{}])", short_number(text.at.x), short_number(text.at.y),
@@ -153,7 +153,7 @@ void write_scene(JsonLines& out, const Scene& scene) {
   out.list("boxes");
   for (const Box& box : scene.boxes) {
     std::vector<std::string> labels;
-    std::ranges::transform(box.texts, std::back_inserter(labels), label_of);
+    std::ranges::transform(box.texts, std::back_inserter(labels), text_item);
     out.row()
         .raw("rect", rect_of(box.rect))
         .raw("style", styles.of(box.style))
@@ -174,7 +174,7 @@ void write_scene(JsonLines& out, const Scene& scene) {
     out.row()
         .raw("rect", rect_of(bounds_of(text)))
         .raw("edges", numbers(text.edges))
-        .raw("label", label_of(text));
+        .raw("label", text_item(text));
   }
   styles.write(out);
   outlines.write(out);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/json_lines.hpp"
+#include "rabbitmq_graph/support/json_lines.hpp"
 
 namespace rabbitmq_graph {
 namespace {

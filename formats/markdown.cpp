@@ -1,5 +1,5 @@
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/markdown_text.hpp"
+#include "rabbitmq_graph/support/markdown_text.hpp"
 #include "rabbitmq_graph/views/tables.hpp"
 
 namespace rabbitmq_graph {

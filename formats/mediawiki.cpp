@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/tables.hpp"
 
 namespace rabbitmq_graph {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,7 +1,7 @@
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
 #include "rabbitmq_graph/layout/painter.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 

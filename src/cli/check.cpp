@@ -1,9 +1,9 @@
-#include "rabbitmq_graph/cli/filter_arguments.hpp"
-#include "rabbitmq_graph/cli/loading.hpp"
-#include "rabbitmq_graph/cli/output_arguments.hpp"
-#include "rabbitmq_graph/cli/until_exit.hpp"
-#include "rabbitmq_graph/reports/check_report.hpp"
-#include "rabbitmq_graph/sources/rules_file.hpp"
+#include "cli/filter_arguments.hpp"
+#include "cli/loading.hpp"
+#include "cli/output_arguments.hpp"
+#include "cli/until_exit.hpp"
+#include "rabbitmq_graph/check/report.hpp"
+#include "rabbitmq_graph/check/rules_file.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
 
 namespace rabbitmq_graph {

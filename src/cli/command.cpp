@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/cli/command.hpp"
+#include "cli/command.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,9 +1,9 @@
-#include "rabbitmq_graph/cli/command_line.hpp"
+#include "cli/command_line.hpp"
 
 #include <algorithm>
 
-#include "rabbitmq_graph/cli/help.hpp"
-#include "rabbitmq_graph/cli/option_parser.hpp"
+#include "cli/help.hpp"
+#include "cli/option_parser.hpp"
 #include "rabbitmq_graph/io/files.hpp"
 
 namespace rabbitmq_graph {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "rabbitmq_graph/cli/help.hpp"
-#include "rabbitmq_graph/cli/manuals.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "cli/help.hpp"
+#include "cli/manuals.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,9 +1,9 @@
 #include <memory>
 
-#include "rabbitmq_graph/cli/filter_arguments.hpp"
-#include "rabbitmq_graph/cli/loading.hpp"
-#include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/until_exit.hpp"
+#include "cli/filter_arguments.hpp"
+#include "cli/loading.hpp"
+#include "cli/rendering.hpp"
+#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 namespace rabbitmq_graph {

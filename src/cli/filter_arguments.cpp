@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/cli/filter_arguments.hpp"
+#include "cli/filter_arguments.hpp"
 
 #include <charconv>
 

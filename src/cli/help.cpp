@@ -1,11 +1,11 @@
-#include "rabbitmq_graph/cli/help.hpp"
+#include "cli/help.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,11 +1,11 @@
-#include "rabbitmq_graph/cli/loading.hpp"
+#include "cli/loading.hpp"
 
-#include "rabbitmq_graph/cli/until_exit.hpp"
+#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/text.hpp"
 #include "rabbitmq_graph/sources/load.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {

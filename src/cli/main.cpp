@@ -2,7 +2,7 @@
 #include <exception>
 #include <new>
 
-#include "rabbitmq_graph/cli/command_line.hpp"
+#include "cli/command_line.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 #ifdef __GLIBC__

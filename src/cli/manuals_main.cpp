@@ -1,8 +1,8 @@
 // Writes the man page and the shell completions into the current folder.
 #include <exception>
 
-#include "rabbitmq_graph/cli/command_line.hpp"
-#include "rabbitmq_graph/cli/manuals.hpp"
+#include "cli/command_line.hpp"
+#include "cli/manuals.hpp"
 #include "rabbitmq_graph/io/files.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 

@@ -1,12 +1,12 @@
-#include "rabbitmq_graph/cli/option_parser.hpp"
+#include "cli/option_parser.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "rabbitmq_graph/cli/help.hpp"
+#include "cli/help.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/cli/output_arguments.hpp"
+#include "cli/output_arguments.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "rabbitmq_graph/io/files.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

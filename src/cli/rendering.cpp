@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/cli/rendering.hpp"
+#include "cli/rendering.hpp"
 
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"

@@ -1,8 +1,8 @@
-#include "rabbitmq_graph/analysis/headers.hpp"
-#include "rabbitmq_graph/cli/loading.hpp"
-#include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/until_exit.hpp"
-#include "rabbitmq_graph/reports/route_report.hpp"
+#include "cli/loading.hpp"
+#include "cli/rendering.hpp"
+#include "cli/until_exit.hpp"
+#include "rabbitmq_graph/flow/headers.hpp"
+#include "rabbitmq_graph/flow/route_report.hpp"
 #include "rabbitmq_graph/views/route_view.hpp"
 
 namespace rabbitmq_graph {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/cli/source_arguments.hpp"
+#include "cli/source_arguments.hpp"
 
 #include <cstdlib>
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "rabbitmq_graph/cli/command.hpp"
-#include "rabbitmq_graph/cli/source_arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/source_arguments.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/files.hpp"
 

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <map>
 
-#include "rabbitmq_graph/cli/filter_arguments.hpp"
-#include "rabbitmq_graph/cli/loading.hpp"
-#include "rabbitmq_graph/cli/option_parser.hpp"
-#include "rabbitmq_graph/cli/rendering.hpp"
-#include "rabbitmq_graph/cli/until_exit.hpp"
+#include "cli/filter_arguments.hpp"
+#include "cli/loading.hpp"
+#include "cli/option_parser.hpp"
+#include "cli/rendering.hpp"
+#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/wiki/regeneration.hpp"
 
 namespace rabbitmq_graph {

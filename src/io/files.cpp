@@ -11,8 +11,8 @@
 #include <memory>
 #include <utility>
 
+#include "io/interrupts.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/interrupts.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
 #include "rabbitmq_graph/io/url.hpp"
 

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/io/interrupts.hpp"
+#include "io/interrupts.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/boxes.hpp"
+#include "layout/boxes.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "rabbitmq_graph/layout/shapes.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/bus_layout.hpp"
+#include "layout/bus_layout.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,9 +7,9 @@
 #include <memory>
 #include <utility>
 
-#include "rabbitmq_graph/layout/boxes.hpp"
-#include "rabbitmq_graph/layout/bus_boxes.hpp"
-#include "rabbitmq_graph/layout/packing.hpp"
+#include "layout/boxes.hpp"
+#include "layout/bus_boxes.hpp"
+#include "layout/packing.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
 
 namespace rabbitmq_graph {

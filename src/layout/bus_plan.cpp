@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/bus_plan.hpp"
+#include "layout/bus_plan.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/child_process.hpp"
+#include "layout/child_process.hpp"
 
 #include <fcntl.h>
 #include <sys/time.h>

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/engine_layout.hpp"
+#include "layout/engine_layout.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,11 +6,11 @@
 #include <numeric>
 #include <utility>
 
-#include "rabbitmq_graph/layout/boxes.hpp"
-#include "rabbitmq_graph/layout/packing.hpp"
-#include "rabbitmq_graph/layout/placement.hpp"
+#include "layout/boxes.hpp"
+#include "layout/packing.hpp"
+#include "layout/placement.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -4,10 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "layout/bus_layout.hpp"
+#include "layout/engine_layout.hpp"
+#include "layout/page.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/layout/bus_layout.hpp"
-#include "rabbitmq_graph/layout/engine_layout.hpp"
-#include "rabbitmq_graph/layout/page.hpp"
 
 namespace rabbitmq_graph {
 namespace {

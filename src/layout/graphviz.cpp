@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/graphviz.hpp"
+#include "layout/graphviz.hpp"
 
 #include <gvplugin_device.h>
 #include <gvplugin_textlayout.h>
@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "layout/png_encoder.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/layout/png_encoder.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/page.hpp"
+#include "layout/page.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <set>
 #include <utility>
 
-#include "rabbitmq_graph/layout/boxes.hpp"
-#include "rabbitmq_graph/layout/bus_boxes.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "layout/boxes.hpp"
+#include "layout/bus_boxes.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

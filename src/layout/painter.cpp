@@ -7,9 +7,9 @@
 #include <iterator>
 #include <utility>
 
+#include "layout/child_process.hpp"
+#include "layout/graphviz.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/layout/child_process.hpp"
-#include "rabbitmq_graph/layout/graphviz.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
 
 namespace rabbitmq_graph {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/placement.hpp"
+#include "layout/placement.hpp"
 
 #include <fmt/format.h>
 
@@ -10,10 +10,10 @@
 #include <random>
 #include <utility>
 
+#include "layout/child_process.hpp"
+#include "layout/graphviz.hpp"
+#include "layout/packing.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/layout/child_process.hpp"
-#include "rabbitmq_graph/layout/graphviz.hpp"
-#include "rabbitmq_graph/layout/packing.hpp"
 
 namespace rabbitmq_graph {
 namespace {

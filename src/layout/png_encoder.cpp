@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/png_encoder.hpp"
+#include "layout/png_encoder.hpp"
 
 #include <png.h>
 #include <zlib.h>

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/sketch.hpp"
+#include "layout/sketch.hpp"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "rabbitmq_graph/model/sort_keys.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/sort_keys.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "rabbitmq_graph/model/name_rules.hpp"
+#include "model/name_rules.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,13 +1,13 @@
-#include "rabbitmq_graph/model/name_rules.hpp"
+#include "model/name_rules.hpp"
 
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 // Kubernetes draws its suffixes from alphabets without vowels. Five such characters alone may still be a word
 // ("-https"), so they count only with both a digit and a letter.
-constexpr NameRules::Rule words[] = {
+constexpr NameRules::Rule generated_words[] = {
     {"<UUID>", "(?i:[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})"},
     {"<H32>", "(?i:(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f]))"},
     {"<R22>", "[A-Za-z0-9_-]{22}"},
@@ -21,7 +21,7 @@ constexpr NameRules::Rule words[] = {
 NameRules::NameRules(std::initializer_list<Rule> rules) {
   for (const auto& rule : rules) {
     std::string pattern(rule.pattern);
-    for (const auto& word : words) pattern = replace_all(pattern, word.pattern, word.replacement);
+    for (const auto& word : generated_words) pattern = replace_all(pattern, word.pattern, word.replacement);
     rules_.emplace_back(Pattern(std::move(pattern)), rule.replacement);
   }
 }

@@ -7,11 +7,6 @@
 namespace rabbitmq_graph {
 namespace {
 
-const Value* find_value(const Arguments& arguments, std::string_view key) {
-  const auto found = arguments.find(key);
-  return found == arguments.end() ? nullptr : &found->second;
-}
-
 template <typename Object>
 const Value* setting(const Topology& topology, const Object& object, std::string_view argument,
                      std::string_view policy_key) {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "rabbitmq_graph/model/name_rules.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "model/name_rules.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "rabbitmq_graph/model/sort_keys.hpp"
+#include "rabbitmq_graph/support/sort_keys.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -153,13 +153,5 @@ bool Topology::knows(Aspect aspect, std::string_view vhost) const {
 }
 
 bool is_builtin_exchange(std::string_view name) { return name.empty() || name.starts_with("amq."); }
-
-std::string describe(const Arguments& arguments) {
-  std::string text;
-  for (const auto& [key, value] : arguments) {
-    text.append(text.empty() ? "" : ", ").append(key).append("=").append(value.text);
-  }
-  return text;
-}
 
 }  // namespace rabbitmq_graph

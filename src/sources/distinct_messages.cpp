@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/sources/distinct_messages.hpp"
+#include "sources/distinct_messages.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "rabbitmq_graph/model/sort_keys.hpp"
+#include "rabbitmq_graph/support/sort_keys.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,8 +1,8 @@
-#include "rabbitmq_graph/sources/gem_snapshot.hpp"
+#include "sources/gem_snapshot.hpp"
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
-#include "rabbitmq_graph/sources/json_document.hpp"
+#include "rabbitmq_graph/parse/json_document.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/sources/input_file.hpp"
+#include "sources/input_file.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,14 +6,14 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
-#include "rabbitmq_graph/model/text.hpp"
-#include "rabbitmq_graph/sources/activemq_xml.hpp"
-#include "rabbitmq_graph/sources/definitions.hpp"
-#include "rabbitmq_graph/sources/gem_snapshot.hpp"
-#include "rabbitmq_graph/sources/notes.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 #include "rabbitmq_graph/sources/tap_store.hpp"
-#include "rabbitmq_graph/sources/wishbone.hpp"
+#include "rabbitmq_graph/support/text.hpp"
+#include "sources/activemq/xml.hpp"
+#include "sources/gem_snapshot.hpp"
+#include "sources/notes.hpp"
+#include "sources/rabbitmq/definitions.hpp"
+#include "sources/wishbone/pipeline.hpp"
 
 namespace rabbitmq_graph {
 namespace {

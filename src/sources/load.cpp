@@ -5,9 +5,9 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
-#include "rabbitmq_graph/sources/activemq_discovery.hpp"
-#include "rabbitmq_graph/sources/discovery.hpp"
-#include "rabbitmq_graph/sources/input_file.hpp"
+#include "sources/activemq/discovery.hpp"
+#include "sources/input_file.hpp"
+#include "sources/rabbitmq/discovery.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,9 +1,9 @@
 #include <cstdlib>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/sources/json_document.hpp"
-#include "rabbitmq_graph/sources/rabbitmq_rows.hpp"
+#include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
+#include "sources/rabbitmq/rows.hpp"
 
 namespace rabbitmq_graph {
 namespace {

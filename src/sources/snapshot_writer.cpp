@@ -1,5 +1,5 @@
-#include "rabbitmq_graph/model/json_lines.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
+#include "rabbitmq_graph/support/json_lines.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/io/sqlite.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
-#include "rabbitmq_graph/sources/activemq_names.hpp"
-#include "rabbitmq_graph/sources/distinct_messages.hpp"
-#include "rabbitmq_graph/sources/sqlite.hpp"
+#include "rabbitmq_graph/sources/activemq/names.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
+#include "sources/distinct_messages.hpp"
 
 namespace rabbitmq_graph {
 namespace {

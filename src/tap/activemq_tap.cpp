@@ -3,14 +3,14 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/text.hpp"
-#include "rabbitmq_graph/sources/activemq_names.hpp"
-#include "rabbitmq_graph/sources/jolokia.hpp"
+#include "rabbitmq_graph/sources/activemq/jolokia.hpp"
+#include "rabbitmq_graph/sources/activemq/names.hpp"
 #include "rabbitmq_graph/sources/tap_store.hpp"
-#include "rabbitmq_graph/tap/recorder.hpp"
-#include "rabbitmq_graph/tap/stomp_connection.hpp"
-#include "rabbitmq_graph/tap/summary.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/tap/tap.hpp"
+#include "tap/recorder.hpp"
+#include "tap/stomp_connection.hpp"
+#include "tap/summary.hpp"
 
 namespace rabbitmq_graph {
 namespace {

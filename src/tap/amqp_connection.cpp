@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/amqp_connection.hpp"
+#include "tap/amqp_connection.hpp"
 
 #include <curl/curl.h>
 #include <sys/time.h>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/tap/amqp_values.hpp"
+#include "tap/amqp_values.hpp"
 
 namespace rabbitmq_graph {
 namespace {

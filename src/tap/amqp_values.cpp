@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/amqp_values.hpp"
+#include "tap/amqp_values.hpp"
 
 #include <cmath>
 #include <span>

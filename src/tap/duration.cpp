@@ -1,8 +1,8 @@
 #include <map>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/tap/tap.hpp"
 
 namespace rabbitmq_graph {

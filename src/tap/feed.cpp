@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/feed.hpp"
+#include "tap/feed.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/firehose.hpp"
+#include "tap/firehose.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

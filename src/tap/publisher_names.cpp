@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/publisher_names.hpp"
+#include "tap/publisher_names.hpp"
 
 #include <algorithm>
 

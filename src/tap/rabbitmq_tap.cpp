@@ -3,14 +3,14 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/text.hpp"
-#include "rabbitmq_graph/sources/live_clients.hpp"
-#include "rabbitmq_graph/sources/management_api.hpp"
-#include "rabbitmq_graph/tap/firehose.hpp"
-#include "rabbitmq_graph/tap/recorder.hpp"
-#include "rabbitmq_graph/tap/summary.hpp"
+#include "rabbitmq_graph/sources/rabbitmq/live_clients.hpp"
+#include "rabbitmq_graph/sources/rabbitmq/management_api.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/tap/tap.hpp"
-#include "rabbitmq_graph/tap/tracing.hpp"
+#include "tap/firehose.hpp"
+#include "tap/recorder.hpp"
+#include "tap/summary.hpp"
+#include "tap/tracing.hpp"
 
 namespace rabbitmq_graph {
 namespace {

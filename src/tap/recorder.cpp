@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/recorder.hpp"
+#include "tap/recorder.hpp"
 
 #include <atomic>
 #include <csignal>
@@ -6,7 +6,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

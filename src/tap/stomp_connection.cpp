@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/stomp_connection.hpp"
+#include "tap/stomp_connection.hpp"
 
 #include <curl/curl.h>
 #include <poll.h>
@@ -9,8 +9,6 @@
 #include "rabbitmq_graph/io/http_transfer.hpp"
 
 namespace rabbitmq_graph {
-
-using Clock = std::chrono::steady_clock;
 
 /// curl makes the connection and the TLS handshake, as if for HTTP, and then only carries bytes.
 StompConnection::StompConnection(const Url& url, const Credentials& login, const std::string& client_id,

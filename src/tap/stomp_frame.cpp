@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/stomp_frame.hpp"
+#include "tap/stomp_frame.hpp"
 
 #include <algorithm>
 #include <charconv>

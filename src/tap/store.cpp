@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/store.hpp"
+#include "tap/store.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

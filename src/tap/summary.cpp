@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/tap/summary.hpp"
+#include "tap/summary.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

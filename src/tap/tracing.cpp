@@ -1,11 +1,11 @@
-#include "rabbitmq_graph/tap/tracing.hpp"
+#include "tap/tracing.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/views/app_routes.hpp"
+#include "views/app_routes.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/views/apps_filter.hpp"
+#include "views/apps_filter.hpp"
 
 #include <algorithm>
 
@@ -6,16 +6,16 @@ namespace rabbitmq_graph {
 namespace {
 
 /// A route or another connection, with all that names it.
-struct Hop {
+struct Leg {
   std::size_t from;
   std::size_t to;
   std::vector<Ref> refs;
 };
 
-std::vector<Hop> hops_of(const Diagram& diagram) {
-  std::vector<Hop> hops;
+std::vector<Leg> legs_of(const Diagram& diagram) {
+  std::vector<Leg> legs;
   const auto add = [&](std::size_t from, std::size_t to) -> std::vector<Ref>& {
-    return hops.emplace_back(Hop{from, to, {diagram.nodes[from].ref, diagram.nodes[to].ref}}).refs;
+    return legs.emplace_back(Leg{from, to, {diagram.nodes[from].ref, diagram.nodes[to].ref}}).refs;
   };
   for (const auto& route : diagram.routes) {
     auto& refs = add(route.from, route.to);
@@ -24,28 +24,28 @@ std::vector<Hop> hops_of(const Diagram& diagram) {
     if (!route.entity.empty()) refs.push_back({Kind::entity, "", route.entity});
   }
   for (const auto& edge : diagram.edges) add(edge.from, edge.to);
-  return hops;
+  return legs;
 }
 
-/// Marks the hops that chain on from the focus in one direction: each starts at `near` and leads to `far`.
-void follow(const Diagram& diagram, const std::vector<Hop>& hops, const Filter& filter,
-            std::size_t Hop::*near, std::size_t Hop::*far, std::vector<bool>& kept) {
+/// Marks the legs that chain on from the focus in one direction: each starts at `near` and leads to `far`.
+void follow(const Diagram& diagram, const std::vector<Leg>& legs, const Filter& filter,
+            std::size_t Leg::*near, std::size_t Leg::*far, std::vector<bool>& kept) {
   std::vector<std::vector<std::size_t>> leaving(diagram.nodes.size());
   std::vector<std::size_t> level;
-  for (std::size_t i = 0; i < hops.size(); ++i) {
-    leaving[hops[i].*near].push_back(i);
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    leaving[legs[i].*near].push_back(i);
     const auto focused = [&](const Ref& ref) { return is_focus(filter.focus, ref); };
-    const bool passes_through = std::any_of(hops[i].refs.begin() + 2, hops[i].refs.end(), focused);
-    if (passes_through || focused(diagram.nodes[hops[i].*near].ref)) level.push_back(i);
+    const bool passes_through = std::any_of(legs[i].refs.begin() + 2, legs[i].refs.end(), focused);
+    if (passes_through || focused(diagram.nodes[legs[i].*near].ref)) level.push_back(i);
   }
   for (std::size_t depth = 1;
        !level.empty() && depth <= std::max<std::size_t>(1, filter.depth.value_or(depth)); ++depth) {
     std::vector<std::size_t> next;
-    for (const std::size_t hop : level) {
-      kept[hop] = true;
-      auto& onward = leaving[hops[hop].*far];
+    for (const std::size_t leg : level) {
+      kept[leg] = true;
+      auto& onward = leaving[legs[leg].*far];
       // A placeholder stands for many unrelated things, so nothing flows through it.
-      if (diagram.nodes[hops[hop].*far].status != Status::unnamed)
+      if (diagram.nodes[legs[leg].*far].status != Status::unnamed)
         next.insert(next.end(), onward.begin(), onward.end());
       onward.clear();
     }
@@ -53,14 +53,14 @@ void follow(const Diagram& diagram, const std::vector<Hop>& hops, const Filter& 
   }
 }
 
-bool passes_by_name(const Hop& hop, const Filter& filter) {
+bool passes_by_name(const Leg& leg, const Filter& filter) {
   const auto any_name = [&](const std::vector<Pattern>& patterns) {
-    return std::ranges::any_of(hop.refs, [&](const Ref& ref) { return any_matches(patterns, ref.name); });
+    return std::ranges::any_of(leg.refs, [&](const Ref& ref) { return any_matches(patterns, ref.name); });
   };
   const auto in_chosen_vhost = [&](const Ref& ref) {
     return ref.vhost.empty() || filter.vhosts.empty() || std::ranges::count(filter.vhosts, ref.vhost) > 0;
   };
-  return std::ranges::all_of(hop.refs, in_chosen_vhost) &&
+  return std::ranges::all_of(leg.refs, in_chosen_vhost) &&
          (filter.include.empty() || any_name(filter.include)) && !any_name(filter.exclude);
 }
 
@@ -88,18 +88,18 @@ void keep_only(Diagram& diagram, const std::vector<bool>& keep_node) {
 
 void filter_routes(Diagram& diagram, const Filter& filter) {
   if (filter.keeps_all()) return;
-  const std::vector<Hop> hops = hops_of(diagram);
-  std::vector<bool> kept(hops.size(), filter.focus.empty());
+  const std::vector<Leg> legs = legs_of(diagram);
+  std::vector<bool> kept(legs.size(), filter.focus.empty());
   if (!filter.focus.empty()) {
-    follow(diagram, hops, filter, &Hop::from, &Hop::to, kept);
-    follow(diagram, hops, filter, &Hop::to, &Hop::from, kept);
+    follow(diagram, legs, filter, &Leg::from, &Leg::to, kept);
+    follow(diagram, legs, filter, &Leg::to, &Leg::from, kept);
   }
   std::vector<Route> routes;
   std::vector<Edge> edges;
   std::vector<bool> keep_node(diagram.nodes.size());
-  for (std::size_t i = 0; i < hops.size(); ++i) {
-    if (!kept[i] || !passes_by_name(hops[i], filter)) continue;
-    keep_node[hops[i].from] = keep_node[hops[i].to] = true;
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    if (!kept[i] || !passes_by_name(legs[i], filter)) continue;
+    keep_node[legs[i].from] = keep_node[legs[i].to] = true;
     if (i >= diagram.routes.size()) {
       edges.push_back(diagram.edges[i - diagram.routes.size()]);
     } else if (const auto via = routes.emplace_back(diagram.routes[i]).via) {

@@ -7,10 +7,10 @@
 #include <unordered_map>
 
 #include "rabbitmq_graph/model/routing_key.hpp"
-#include "rabbitmq_graph/model/text.hpp"
-#include "rabbitmq_graph/views/app_routes.hpp"
-#include "rabbitmq_graph/views/apps_filter.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
+#include "views/app_routes.hpp"
+#include "views/apps_filter.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -122,9 +122,9 @@ class AppsBuilder {
 
 void add_route_edges(Diagram& diagram) {
   diagram.edges.reserve(diagram.edges.size() + 2 * diagram.routes.size());
-  using Hop = std::tuple<std::size_t, std::size_t, std::string_view, bool>;
+  using EdgeKey = std::tuple<std::size_t, std::size_t, std::string_view, bool>;
   // Many small maps, each with the end that is no entity, are quicker than one large one.
-  std::vector<std::map<Hop, std::size_t>> edge_of(diagram.nodes.size());
+  std::vector<std::map<EdgeKey, std::size_t>> edge_of(diagram.nodes.size());
   for (Route& route : diagram.routes) {
     const auto edge = [&](std::size_t from, std::size_t to) {
       const auto [entry, is_new] = edge_of[to == route.via ? from : to].try_emplace(

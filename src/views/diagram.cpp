@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {

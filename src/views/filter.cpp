@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "rabbitmq_graph/analysis/reach.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/flow/reach.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

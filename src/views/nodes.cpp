@@ -3,7 +3,7 @@
 #include <set>
 
 #include "rabbitmq_graph/model/settings.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {

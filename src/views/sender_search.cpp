@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/views/sender_search.hpp"
+#include "views/sender_search.hpp"
 
 #include <algorithm>
 #include <set>

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {

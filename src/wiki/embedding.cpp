@@ -1,9 +1,9 @@
-#include "rabbitmq_graph/wiki/embedding.hpp"
+#include "wiki/embedding.hpp"
 
 #include <fmt/format.h>
 
 #include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

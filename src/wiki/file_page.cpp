@@ -3,7 +3,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/files.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/wiki/page.hpp"
 
 namespace rabbitmq_graph {

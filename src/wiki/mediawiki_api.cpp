@@ -1,8 +1,8 @@
-#include "rabbitmq_graph/wiki/mediawiki_api.hpp"
+#include "wiki/mediawiki_api.hpp"
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {

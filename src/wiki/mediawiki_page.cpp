@@ -2,9 +2,9 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
-#include "rabbitmq_graph/wiki/mediawiki_api.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 #include "rabbitmq_graph/wiki/page.hpp"
+#include "wiki/mediawiki_api.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/sources/activemq_names.hpp"
+#include "rabbitmq_graph/sources/activemq/names.hpp"
 
 #include "catch.hpp"
 

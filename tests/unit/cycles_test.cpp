@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/analysis/cycles.hpp"
+#include "rabbitmq_graph/support/cycles.hpp"
 
 #include <random>
 #include <set>

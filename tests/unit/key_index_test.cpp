@@ -1,11 +1,11 @@
-#include "rabbitmq_graph/analysis/key_index.hpp"
+#include "rabbitmq_graph/flow/key_index.hpp"
 
 #include <algorithm>
 #include <random>
 
 #include "catch.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 using namespace rabbitmq_graph;
 

@@ -3,9 +3,9 @@
 #include <random>
 
 #include "catch.hpp"
+#include "layout/page.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
-#include "rabbitmq_graph/layout/page.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
 
 using namespace rabbitmq_graph;

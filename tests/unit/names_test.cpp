@@ -4,7 +4,7 @@
 #include "catch.hpp"
 #include "rabbitmq_graph/model/application_names.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 using namespace rabbitmq_graph;
 

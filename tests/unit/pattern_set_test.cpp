@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/model/pattern_set.hpp"
+#include "rabbitmq_graph/support/pattern_set.hpp"
 
 #include <random>
 

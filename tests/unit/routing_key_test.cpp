@@ -5,7 +5,7 @@
 #include <span>
 
 #include "catch.hpp"
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 using namespace rabbitmq_graph;
 

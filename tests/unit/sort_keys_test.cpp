@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/model/sort_keys.hpp"
+#include "rabbitmq_graph/support/sort_keys.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "catch.hpp"
-#include "rabbitmq_graph/tap/stomp_frame.hpp"
+#include "tap/stomp_frame.hpp"
 
 using namespace rabbitmq_graph;
 using namespace std::chrono_literals;

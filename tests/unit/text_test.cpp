@@ -1,7 +1,7 @@
-#include "rabbitmq_graph/model/text.hpp"
+#include "rabbitmq_graph/support/text.hpp"
 
 #include "catch.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 
 using namespace rabbitmq_graph;
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "rabbitmq_graph/model/pattern.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
 

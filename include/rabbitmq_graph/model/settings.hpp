@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "rabbitmq_graph/model/pattern_set.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
+#include "rabbitmq_graph/support/pattern_set.hpp"
 
 namespace rabbitmq_graph {
 

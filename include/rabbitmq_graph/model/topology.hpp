@@ -9,20 +9,12 @@
 #include <vector>
 
 #include "rabbitmq_graph/model/kinds.hpp"
+#include "rabbitmq_graph/support/arguments.hpp"
 
 namespace rabbitmq_graph {
 
 /// The name of an application that nothing names.
 inline constexpr std::string_view unnamed_application = "default-consumer-tag";
-
-/// One argument's value: a string as it is, or anything else as compact JSON (`5`, `true`, `[1,2]`).
-struct Value {
-  std::string text;
-  bool is_string = true;
-  auto operator<=>(const Value&) const = default;
-};
-
-using Arguments = std::map<std::string, Value, std::less<>>;
 
 /// Names one node. `vhost` is empty unless the kind lives in one.
 struct Ref {
@@ -204,8 +196,5 @@ struct Topology {
 
 /// The default exchange and `amq.*`, which the broker declares itself.
 bool is_builtin_exchange(std::string_view name);
-
-/// `key=value, key=value`.
-std::string describe(const Arguments& arguments);
 
 }  // namespace rabbitmq_graph

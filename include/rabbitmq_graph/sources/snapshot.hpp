@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "rabbitmq_graph/model/topology.hpp"
-#include "rabbitmq_graph/sources/document.hpp"
+#include "rabbitmq_graph/parse/document.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rabbitmq_graph/analysis/diff.hpp"
+#include "rabbitmq_graph/diff/diff.hpp"
 #include "rabbitmq_graph/views/diagram.hpp"
 
 namespace rabbitmq_graph {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/analysis/graph.hpp"
-#include "rabbitmq_graph/model/pattern.hpp"
+#include "rabbitmq_graph/flow/graph.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rabbitmq_graph/analysis/selection.hpp"
+#include "rabbitmq_graph/flow/selection.hpp"
 #include "rabbitmq_graph/views/filter.hpp"
 
 namespace rabbitmq_graph {

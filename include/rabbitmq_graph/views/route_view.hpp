@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rabbitmq_graph/analysis/route.hpp"
+#include "rabbitmq_graph/flow/route.hpp"
 #include "rabbitmq_graph/views/diagram.hpp"
 
 namespace rabbitmq_graph {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/analysis/graph.hpp"
+#include "rabbitmq_graph/flow/graph.hpp"
 #include "rabbitmq_graph/views/diagram.hpp"
 #include "rabbitmq_graph/views/filter.hpp"
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rabbitmq_graph/flow/graph.hpp"
+
+namespace rabbitmq_graph {
+
+enum class Direction { upstream, downstream };
+
+/// Marks the vertices that messages can reach from `starts`, or come from, in at most `depth` connections.
+/// Keys are followed where they are known, so that a retry loop through a shared exchange does not mark all
+/// of its queues.
+void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, Direction direction,
+                    std::optional<std::size_t> depth, std::vector<bool>& marks);
+
+/// Marks each vertex from which connections that count lead to a marked one, whatever their keys.
+void mark_upstream(const Graph& graph, std::vector<bool>& marks, bool (*counts)(const Connection&));
+
+}  // namespace rabbitmq_graph

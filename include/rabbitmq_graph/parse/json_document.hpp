@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "rabbitmq_graph/parse/document.hpp"
+#include "rabbitmq_graph/parse/json_members.hpp"
+
+namespace rabbitmq_graph {
+
+/// Parses a whole document. Trailing commas pass; an error names the line and column.
+Json parse_json(const Document& document);
+
+/// Parses a document without holding it all. For `[row, ...]` the section is empty; for `{"key": [row, ...]}`
+/// it is the key. Returns the top level with those lists emptied. An Error thrown by `on_row` gains the
+/// row's place.
+Json for_each_row(const Document& document,
+                  const std::function<void(std::string_view section, Json& row)>& on_row);
+
+}  // namespace rabbitmq_graph

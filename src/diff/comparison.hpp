@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/diff/diff.hpp"
+#include "rabbitmq_graph/model/effective_settings.hpp"
+
+namespace rabbitmq_graph {
+
+/// One side of a diff, as the parts of the comparison see it.
+struct Side {
+  Side(const Compared& compared, const Graph& other, Change change);
+
+  /// Whether this side would list an object of the other's if it had it.
+  bool would_show(const Vertex& vertex) const;
+
+  /// A difference for what only this side has, at that place.
+  Difference only_here(Difference::Of of, const std::string& vhost, std::string text, Place place) const;
+
+  const Graph& graph;
+  const Topology& topology;
+  const Topology& other_topology;
+  Change own_change;                              ///< What it means that only this side has something.
+  std::vector<std::optional<std::size_t>> twins;  ///< Each vertex's number on the other side.
+  bool has_notes = false;                         ///< Whether a file stated components or flows.
+};
+
+using Differences = std::vector<Difference>;
+
+/// Exchanges, queues, topics and components, with the dead-letter routes and alternates that they set.
+void compare_objects(const Side& before, const Side& after, Differences& differences);
+void compare_policies(const Side& before, const Side& after, Differences& differences);
+
+/// Bindings, consumers and publishers.
+void compare_connections(const Side& before, const Side& after, Differences& differences);
+void compare_links(const Side& before, const Side& after, Differences& differences);
+
+/// The vhost of a connection with these ends.
+inline const std::string& vhost_of(const Ref& from, const Ref& to) {
+  return lives_in_vhost(from.kind) ? from.vhost : to.vhost;
+}
+
+/// `key: old -> new` for each value that differs.
+std::vector<std::string> changed_settings(const Settings& before, const Settings& after);
+
+/// `key: value` for each.
+std::vector<std::string> listed_settings(const Settings& settings);
+
+}  // namespace rabbitmq_graph

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rabbitmq_graph/io/sqlite.hpp"
+#include "rabbitmq_graph/model/application_names.hpp"
+#include "tap/feed.hpp"
+
+namespace rabbitmq_graph {
+
+/// A vhost for which a tap turned tracing on, on one node.
+struct TracedVhost {
+  std::string node;
+  std::string vhost;
+  auto operator<=>(const TracedVhost&) const = default;
+};
+
+/// Writes a store, which it creates if need be and holds against other taps. docs/tap.md has the schema.
+class TapStore {
+ public:
+  explicit TapStore(const std::string& path);
+  ~TapStore();
+
+  /// These are on disk when they return.
+  void remember(const TracedVhost& traced);
+  void forget(const TracedVhost& traced);
+  std::vector<TracedVhost> remembered() const;
+
+  void begin_run(Origin broker, const std::string& address, const std::string& vhost);
+  void end_run(std::optional<bool> dropped);
+  std::int64_t run() const { return run_; }
+
+  /// The id of the last message before this run.
+  std::int64_t earlier_messages() const { return earlier_messages_; }
+
+  /// These last once `commit` has returned.
+  std::int64_t add_publisher(const MessageSender& sender);
+  void name_publisher(std::int64_t publisher, const std::string& connection_name,
+                      const Application& application);
+  void add_message(std::int64_t publisher, const TappedMessage& message);
+  void commit();
+
+  const Database& database() const { return database_; }
+
+ private:
+  /// The file, private to its owner and locked. A new one that holds nothing is removed again.
+  class File {
+   public:
+    explicit File(std::string path);
+    File(File&&) = delete;
+    ~File();
+    void set_used(bool is_used) { is_used_ = is_used; }
+
+   private:
+    std::string path_;
+    bool is_new_;
+    bool is_used_ = false;
+    int descriptor_;
+  };
+
+  Database& prepared();
+
+  File file_;
+  Database database_;
+  Database::Statement insert_publisher_;
+  Database::Statement update_publisher_;
+  Database::Statement insert_message_;
+  std::int64_t run_ = 0;
+  std::int64_t earlier_messages_ = 0;
+};
+
+}  // namespace rabbitmq_graph
