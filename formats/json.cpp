@@ -17,7 +17,8 @@ void write_node(JsonLines& out, const Node& node) {
   out.flag("missing", node.status == Status::missing).flag("unknown", node.status == Status::unknown);
   out.flag("guessed", node.status == Status::guessed).flag("temporary", node.temporary);
   out.optional_text("label", node.label).optional_text("description", details.description);
-  out.optional_text("format", details.format)
+  out.optional_text("owner", details.owner)
+      .optional_text("format", details.format)
       .optional_text("policy", details.policy)
       .arguments("arguments", details.arguments);
   if (node.ref.kind == Kind::module) out.texts("captions", node.captions);

@@ -35,6 +35,7 @@ Settings notes_on(const Vertex& vertex) {
                  {"type", {component.type}},
                  {"description", {component.description}},
                  {"format", {component.format}},
+                 {"owner", {component.owner}},
                  {"settings", {join(component.captions, ", ")}}};
   std::erase_if(notes, [](const auto& note) { return note.second.value.empty(); });
   return notes;

@@ -63,8 +63,8 @@ void merge_components(std::vector<Component>& components) {
   std::map<Ref, Component> merged;
   for (const auto& component : components) {
     Component& kept = merged.try_emplace(component.ref, component).first->second;
-    for (const auto text :
-         {&Component::label, &Component::type, &Component::description, &Component::format}) {
+    for (const auto text : {&Component::label, &Component::type, &Component::description, &Component::format,
+                            &Component::owner}) {
       if ((kept.*text).empty()) kept.*text = component.*text;
     }
     if (kept.captions.empty()) kept.captions = component.captions;

@@ -54,7 +54,7 @@ class NotesReader {
   }
 
   Component read_node(const YAML::Node& entry) {
-    notes_.allow_keys(entry, {"name", "kind", "vhost", "label", "description", "format"});
+    notes_.allow_keys(entry, {"name", "kind", "vhost", "label", "description", "format", "owner"});
     const std::string kind = lower_case(notes_.required_text(entry, "kind"));
     if (std::ranges::count(declarable_kinds, kind) == 0) {
       const std::string suggestion = did_you_mean(kind, declarable_kinds);
@@ -68,7 +68,7 @@ class NotesReader {
       notes_.fail(entry, fmt::format("{} \"{}\" is declared twice", kind, ref.name));
     known_[ref.name].insert(ref);
     const auto text = [&](const char* key) { return std::string(trim(notes_.optional_text(entry, key))); };
-    return {ref, text("label"), "", text("description"), text("format")};
+    return {ref, text("label"), "", text("description"), text("format"), {}, text("owner")};
   }
 
   /// The one given, else the one that has the object, else the only one.

@@ -27,8 +27,13 @@ Application application_of(const Json& row) {
 }
 
 Component component_of(const Json& row) {
-  Component component{ref_of(row), text_of(row, "label"), text_of(row, "type"), text_of(row, "description"),
-                      text_of(row, "format")};
+  Component component{ref_of(row),
+                      text_of(row, "label"),
+                      text_of(row, "type"),
+                      text_of(row, "description"),
+                      text_of(row, "format"),
+                      {},
+                      text_of(row, "owner")};
   for (const auto& caption : member(row, "captions")) {
     if (!caption.is_string()) throw Error("\"captions\" must be a list of text");
     component.captions.push_back(caption.get<std::string>());

@@ -76,6 +76,7 @@ void write_surroundings(JsonLines& out, const Topology& topology) {
         .optional_text("label", component.label)
         .optional_text("type", component.type);
     out.optional_text("description", component.description).optional_text("format", component.format);
+    out.optional_text("owner", component.owner);
     if (!component.captions.empty()) out.texts("captions", component.captions);
   }
   out.list("permissions");

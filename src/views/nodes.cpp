@@ -40,6 +40,7 @@ void add_component(Node& node, NodeDetails& details, const Component& component)
   node.label = component.label;
   details.description = component.description;
   details.format = component.format;
+  details.owner = component.owner;
   if (!component.type.empty()) node.type = component.type;
   node.captions.insert(node.captions.end(), component.captions.begin(), component.captions.end());
 }

@@ -130,6 +130,7 @@ struct Component {
   std::string description;
   std::string format;
   std::vector<std::string> captions;  ///< Short lines drawn under the name, such as a module's key settings.
+  std::string owner;                  ///< The team to call.
   auto operator<=>(const Component&) const = default;
 };
 

@@ -33,6 +33,7 @@ inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps"
 struct NodeDetails {
   std::string description;
   std::string format;
+  std::string owner;
   std::string policy;
   Arguments arguments;
   Arguments policy_definition;
