@@ -21,8 +21,6 @@ struct CheckArguments {
 int run_check(const CheckArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
-  output.keep_off(arguments.source.files());
-  output.keep_off({arguments.rules_path.value_or("")});
   const HouseRules rules = arguments.rules_path
                                ? read_rules(read_document(*arguments.rules_path), builtin_check_ids())
                                : HouseRules{};

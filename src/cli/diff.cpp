@@ -36,8 +36,6 @@ int run_diff(const DiffArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
   const SourceArguments source_arguments = new_source(arguments);
-  output.keep_off(source_arguments.files());
-  output.keep_off({arguments.old_path});
   Topology old_topology =
       load_topology({.read_topology = arguments.old_path, .vhosts = arguments.source.source.vhosts});
   LoadedSource source = load_source(source_arguments);

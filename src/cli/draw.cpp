@@ -18,7 +18,6 @@ struct DrawArguments {
 int draw(const DrawArguments& arguments) {
   OutputArguments output = arguments.output;
   const std::string format = output.choose_format(with_drawn_formats());
-  output.keep_off(arguments.source.files());
   LoadedSource loaded = load_source(arguments.source);
   if (arguments.source.source.stats && !arguments.source.source.read_topology.empty()) {
     notice("--stats needs a live broker: no file holds figures");

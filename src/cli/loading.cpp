@@ -19,7 +19,7 @@ LoadedSource load_source(const SourceArguments& arguments) {
   LoadedSource loaded{until_exit<Topology>(load_topology(arguments.source))};
   if (!arguments.save_topology.empty()) {
     require_whole_cluster(loaded.topology, arguments.save_topology);
-    loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology));
+    loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology), FileRole::snapshot);
   }
   if (const auto notes = unseen_notes(loaded.topology); !notes.empty()) notice(join(notes, "; "));
   return loaded;

@@ -9,10 +9,10 @@
 int main() try {
   using namespace rabbitmq_graph;
   const auto commands = all_commands();
-  StagedFile("rabbitmq-graph.1", man_page(commands)).commit();
-  StagedFile("rabbitmq-graph.bash", bash_completion(commands)).commit();
-  StagedFile("_rabbitmq-graph", zsh_completion(commands)).commit();
-  StagedFile("rabbitmq-graph.fish", fish_completion(commands)).commit();
+  StagedFile("rabbitmq-graph.1", man_page(commands), FileRole::result).commit();
+  StagedFile("rabbitmq-graph.bash", bash_completion(commands), FileRole::result).commit();
+  StagedFile("_rabbitmq-graph", zsh_completion(commands), FileRole::result).commit();
+  StagedFile("rabbitmq-graph.fish", fish_completion(commands), FileRole::result).commit();
 } catch (const std::exception& error) {
   rabbitmq_graph::notice(error.what());
   return rabbitmq_graph::exit_failure;

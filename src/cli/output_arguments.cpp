@@ -60,14 +60,9 @@ std::string OutputArguments::choose_format(const std::vector<std::string>& forma
   return chosen;
 }
 
-void OutputArguments::keep_off(const std::vector<std::string>& files) const {
-  if (std::ranges::none_of(files, [&](const std::string& file) { return same_file(path, file); })) return;
-  throw Error("--output would replace {}, which this run also reads or saves; give it another name", path);
-}
-
 void OutputArguments::write(std::string_view bytes) const {
   progress("");
-  path.empty() ? write_stdout(bytes) : StagedFile(path, bytes).commit();
+  path.empty() ? write_stdout(bytes) : StagedFile(path, bytes, FileRole::result).commit();
 }
 
 bool OutputArguments::takes_colour() const { return path.empty() && stdout_takes_colour(); }
@@ -97,10 +92,14 @@ Option format_option(OutputArguments& output, const std::vector<std::string>& fo
 }
 
 Option output_option(OutputArguments& output) {
+  const auto take = [&output](const std::string& path) {
+    output.path = path == "-" ? "" : path;
+    assign_role(output.path, FileRole::result);
+  };
   return {.names = "-o,--output",
           .value = "FILE",
           .help = "Write here, atomically; the extension chooses the format",
-          .take = [&output](const std::string& path) { output.path = path == "-" ? "" : path; },
+          .take = take,
           .group = output_group};
 }
 

@@ -23,9 +23,6 @@ struct OutputArguments {
   /// so call it before any slow work.
   std::string choose_format(const std::vector<std::string>& formats) const;
 
-  /// Throws Error if the result would replace one of these, which the run also reads or writes.
-  void keep_off(const std::vector<std::string>& files) const;
-
   /// Writes to the path, atomically, or to stdout.
   void write(std::string_view bytes) const;
 

@@ -18,7 +18,6 @@ struct RouteArguments {
 int run_route(const RouteArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
-  output.keep_off(arguments.source.files());
   LoadedSource source = load_source(arguments.source);
   const Graph& graph = until_exit<Graph>(source.topology);
   const Journey journey = trace_route(graph, arguments.message);

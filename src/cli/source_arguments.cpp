@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/file_roles.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -13,6 +14,11 @@ std::function<void(const std::string&)> not_empty(const char* flag, std::string&
     if (value.empty()) throw Error("{} is empty; is a shell variable unset?", flag);
     variable = value;
   };
+}
+
+/// For a file that a library opens.
+std::function<void(const std::string&)> input_file(std::string& variable) {
+  return [&variable](const std::string& path) { assign_role(variable = path, FileRole::input); };
 }
 
 double seconds_of(const std::string& text) {
@@ -27,12 +33,6 @@ double seconds_of(const std::string& text) {
 
 }  // namespace
 
-std::vector<std::string> SourceArguments::files() const {
-  std::vector<std::string> all = source.with;
-  all.insert(all.end(), {source.read_topology, save_topology});
-  return all;
-}
-
 std::vector<Option> broker_options(SourceOptions& source) {
   TransportOptions& transport = source.transport;
   return in_group(
@@ -41,9 +41,9 @@ std::vector<Option> broker_options(SourceOptions& source) {
           {"-u,--url", "URL",
            "RabbitMQ's management API (default: RABBITMQ_API_URI, else http://localhost:15672/ as guest)",
            not_empty("--url", source.url)},
-          {"--cacert", "FILE", "Trust this CA certificate", into(transport.cacert)},
-          {"--cert", "FILE", "A client certificate, in PEM", into(transport.cert)},
-          {"--key", "FILE", "Its private key", into(transport.key)},
+          {"--cacert", "FILE", "Trust this CA certificate", input_file(transport.cacert)},
+          {"--cert", "FILE", "A client certificate, in PEM", input_file(transport.cert)},
+          {"--key", "FILE", "Its private key", input_file(transport.key)},
           {"--insecure", "", "Do not verify the server's certificate", into(transport.insecure)},
           {"--timeout", "SECONDS",
            fmt::format("The most that one request may take (default: {})",

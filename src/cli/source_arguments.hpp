@@ -11,9 +11,6 @@ namespace rabbitmq_graph {
 struct SourceArguments {
   SourceOptions source;
   std::string save_topology;
-
-  /// Those that are read or saved.
-  std::vector<std::string> files() const;
 };
 
 /// `--url` and the TLS and timeout options.

@@ -51,7 +51,7 @@ int run_tap(const TapOptions& tap) {
     throw Error(
         "--url, --amqp-url, --vhost and --enable-tracing are for RabbitMQ, and --stomp-url is for ActiveMQ");
   }
-  write_stdout(for_activemq ? tap_activemq(tap) : tap_rabbitmq(tap));
+  write_summary(for_activemq ? tap_activemq(tap) : tap_rabbitmq(tap));
   return exit_fine;
 }
 

@@ -86,7 +86,7 @@ int run_wiki(const WikiArguments& arguments) {
   if (!arguments.check) {
     for (PageUpdate& update : updates) update.prepare();
   }
-  for (PageUpdate& update : updates) write_stdout(arguments.check ? update.stale_report() : update.commit());
+  for (PageUpdate& update : updates) write_summary(arguments.check ? update.stale_report() : update.commit());
   source.commit();
   const auto is_stale = [](const PageUpdate& update) { return update.is_stale(); };
   return arguments.check && std::any_of(updates.begin(), updates.end(), is_stale) ? exit_finding : exit_fine;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "io/interrupts.hpp"
+#include "io/links.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
 #include "rabbitmq_graph/io/url.hpp"
@@ -45,19 +46,20 @@ mode_t mode_for_new_file() {
   return 0666 & ~mask;
 }
 
-/// Follows links even to a file that does not exist yet.
-fs::path link_target(fs::path path) {
-  constexpr int most_links = 40;
+/// One of our own descriptors is shared and not opened anew, so that those who write after us carry on at the
+/// right place.
+int open_device(const std::string& path) {
+  const fs::path target = link_target(path);
   std::error_code problem;
-  for (int i = 0; i < most_links && fs::is_symlink(path, problem); ++i) {
-    path = path.parent_path() / fs::read_symlink(path, problem);
-  }
-  return path;
+  const bool is_ours = fs::equivalent(target.parent_path(), "/proc/self/fd", problem);
+  return is_ours ? ::dup(std::stoi(target.filename()))
+                 : ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
 }
 
 }  // namespace
 
-std::string read_file(const std::string& path) {
+std::string read_file(const std::string& path, FileRole role) {
+  assign_role(path == "-" ? "/dev/stdin" : path, role);
   const auto close = [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); };
   const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
                                                          close);
@@ -79,16 +81,17 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-StagedFile::StagedFile(std::string path, std::string_view bytes) : path_(std::move(path)) {
+StagedFile::StagedFile(std::string path, std::string_view bytes, FileRole role) : path_(std::move(path)) {
+  assign_role(path_, role);
+  const fs::path target = link_target(path_);
   struct stat existing {};
   const bool exists = ::stat(path_.c_str(), &existing) == 0;
   if (exists && S_ISDIR(existing.st_mode)) fail("write", path_, EISDIR);
-  if (exists && (!S_ISREG(existing.st_mode) || path_ == "/dev/stdout")) {
+  if (exists && (!S_ISREG(existing.st_mode) || is_descriptor(target))) {
     device_bytes_ = bytes;
     return;
   }
   if (exists && ::access(path_.c_str(), W_OK) != 0) fail("write", path_, errno);
-  const fs::path target = link_target(path_);
   std::string staged = (target.parent_path() / ".rabbitmq-graph-XXXXXX").string();
   const int descriptor = ::mkstemp(staged.data());
   if (descriptor < 0) fail("write", path_, errno);
@@ -124,7 +127,7 @@ void StagedFile::commit() {
     staged_path_.clear();
     return;
   }
-  const int descriptor = ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  const int descriptor = open_device(path_);
   if (descriptor < 0) fail("write", path_, errno);
   const bool written = write_all(descriptor, device_bytes_);
   const int cause = errno;
@@ -133,18 +136,21 @@ void StagedFile::commit() {
 }
 
 void write_stdout(std::string_view bytes) {
+  assign_role("/dev/stdout", FileRole::standard_output);
   // A reader that has seen enough, such as `head`, is no failure.
   if (!write_all(STDOUT_FILENO, bytes) && errno != EPIPE) fail("write", "to stdout", errno);
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-  std::error_code problem;
-  const auto resolved = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, problem), problem);
-  };
-  if (a.empty() || fs::is_other(a, problem)) return false;
-  const fs::path first = resolved(a);
-  return !first.empty() && first == resolved(b);
+void write_summary(std::string_view text) {
+  if ((::fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) != O_RDONLY) write_stdout(text);
+}
+
+void reserve_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // `open` takes the lowest free number.
+    if (::fcntl(descriptor, F_GETFD) < 0)
+      ::open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 }  // namespace rabbitmq_graph

@@ -5,11 +5,15 @@
 #include <filesystem>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/file_roles.hpp"
 
 namespace rabbitmq_graph {
 
 Database::Database(std::string path, Access access)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
+  // The newest rows may be in the log beside the file.
+  for (const char* suffix : {"", "-wal", "-shm", "-journal"})
+    assign_role(path_ + suffix, access == Access::read ? FileRole::input : FileRole::store);
   sqlite3* handle = nullptr;
   // SQLite gives relative names such as ":memory:" and "file:a" meanings of its own.
   const int status = sqlite3_open_v2(

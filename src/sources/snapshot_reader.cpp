@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/file_roles.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 #include "sources/rabbitmq/rows.hpp"
@@ -83,6 +84,7 @@ void check_version(const Document& document) {
 
 Topology read_snapshot(const Document& document) {
   check_version(document);
+  recognise_as_snapshot(document.name);
   Topology topology;
   const Json top = for_each_row(
       document, [&](std::string_view section, const Json& row) { add_row(topology, section, row); });

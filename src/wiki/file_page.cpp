@@ -22,7 +22,7 @@ class FilePage : public Page {
     return extension_ == ".wiki" || extension_ == ".mediawiki" ? Markup::wikitext : Markup::markdown;
   }
 
-  std::string read() override { return text_ = read_file(name()); }
+  std::string read() override { return text_ = read_file(name(), FileRole::page); }
 
   std::string as_stored(std::string text) override { return text; }
 
@@ -33,7 +33,8 @@ class FilePage : public Page {
 
   bool has(const Attachment& picture) override {
     std::error_code unreadable;
-    return fs::is_regular_file(path_of(picture), unreadable) && read_file(path_of(picture)) == picture.bytes;
+    return fs::is_regular_file(path_of(picture), unreadable) &&
+           read_file(path_of(picture), FileRole::picture) == picture.bytes;
   }
 
   void prepare(Revision revision) override {
@@ -43,13 +44,13 @@ class FilePage : public Page {
       std::error_code absent;
       if (fs::is_symlink(path_of(picture), absent))
         throw Error("{} is a symbolic link; remove it", path_of(picture));
-      staged_.emplace_back(path_of(picture), picture.bytes);
+      staged_.emplace_back(path_of(picture), picture.bytes, FileRole::picture);
     }
-    if (revision.text) staged_.emplace_back(name(), *revision.text);
+    if (revision.text) staged_.emplace_back(name(), *revision.text, FileRole::page);
   }
 
   bool commit() override {
-    if (read_file(name()) != text_) return false;
+    if (read_file(name(), FileRole::page) != text_) return false;
     for (StagedFile& file : staged_) file.commit();
     return true;
   }

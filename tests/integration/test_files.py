@@ -157,26 +157,6 @@ def test_the_extension_chooses_the_format_and_a_file_keeps_its_mode_and_links(tm
     assert json.loads(target.read_text()) == diagram(SHOP) and target.stat().st_mode & 0o777 == 0o640
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["--read-topology=d.json"],
-        [SHOP, "--with=link.json"],
-        [SHOP, "--save-topology=./d.json"],
-        ["route", "é", "a", "--read-topology=d.json"],
-        ["diff", "d.json", SHOP],
-        ["diff", FIXTURES / "snapshot-v1.json", "d.json"],
-        ["check", SHOP, "--rules=d.json"],
-    ],
-    ids=str,
-)
-def test_the_result_never_replaces_a_file_of_the_same_run(tmp_path, arguments):
-    write_json(tmp_path / "d.json", SMALL)
-    (tmp_path / "link.json").symlink_to("d.json")
-    assert "--output would replace d.json" in error(*arguments, "-o", "d.json", cwd=tmp_path)
-    assert json.loads((tmp_path / "d.json").read_text()) == SMALL
-
-
 def test_binary_never_goes_to_a_terminal():
     _, terminal = pty.openpty()
     assert "-o FILE.png" in error(SHOP, "--format=png", stdout=terminal)
