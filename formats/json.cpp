@@ -20,7 +20,9 @@ void write_node(JsonLines& out, const Node& node) {
   out.optional_text("owner", details.owner)
       .optional_text("format", details.format)
       .optional_text("policy", details.policy)
-      .arguments("arguments", details.arguments);
+      .optional_text("operator_policy", details.operator_policy)
+      .arguments("arguments", details.arguments)
+      .arguments("settings", details.settings);
   if (node.ref.kind == Kind::module) out.texts("captions", node.captions);
   const auto figure = [&](std::string_view key, const auto& value) {
     if (value) out.raw(key, fmt::format("{}", *value));

@@ -11,6 +11,7 @@
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/flow/reach.hpp"
 #include "rabbitmq_graph/model/effective_settings.hpp"
+#include "rabbitmq_graph/model/policies.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/support/text.hpp"
@@ -154,7 +155,7 @@ Findings wildcards_in_direct_keys(const Graph& graph) {
 }
 
 Findings tied_policies(const Graph& graph) {
-  const PolicyMatcher matcher(graph.topology());
+  const PolicyMatcher matcher(graph.topology(), graph.topology().policies);
   std::map<std::vector<const Policy*>, std::vector<std::size_t>> ties;
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];

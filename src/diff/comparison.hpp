@@ -28,11 +28,18 @@ struct Side {
   bool has_notes = false;                         ///< Whether a file stated components or flows.
 };
 
+inline bool both_know(const Side& before, const Side& after, Aspect aspect, std::string_view vhost) {
+  return before.topology.knows(aspect, vhost) && after.topology.knows(aspect, vhost);
+}
+
 using Differences = std::vector<Difference>;
 
 /// Exchanges, queues, topics and components, with the dead-letter routes and alternates that they set.
 void compare_objects(const Side& before, const Side& after, Differences& differences);
+/// Policies and operator policies.
 void compare_policies(const Side& before, const Side& after, Differences& differences);
+
+void compare_permissions(const Side& before, const Side& after, Differences& differences);
 
 /// Bindings, consumers and publishers.
 void compare_connections(const Side& before, const Side& after, Differences& differences);

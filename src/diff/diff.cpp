@@ -12,7 +12,7 @@ namespace rabbitmq_graph {
 namespace {
 
 std::string shown(const Setting& setting) {
-  return setting.policy.empty() ? setting.value : setting.value + " (policy " + setting.policy + ")";
+  return setting.giver.empty() ? setting.value : setting.value + " (" + setting.giver + ")";
 }
 
 bool is_selected(const Compared& side, const Place& place) {
@@ -37,6 +37,7 @@ std::vector<std::string> uncompared(const Topology& before, const Topology& afte
       {Aspect::objects, "unlisted objects"},
       {Aspect::exchanges, "exchanges"},
       {Aspect::settings, "settings"},
+      {Aspect::operator_policies, "operator policies"},
       {Aspect::consumers, "consumers"},
       {Aspect::exclusive_queues, "exclusive queues"},
       {Aspect::links, "shovels and federation"},
@@ -124,6 +125,7 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   compare_objects(old_side, new_side, diff.differences);
   compare_policies(old_side, new_side, diff.differences);
   compare_connections(old_side, new_side, diff.differences);
+  compare_permissions(old_side, new_side, diff.differences);
   compare_links(old_side, new_side, diff.differences);
   if (!selects_all(before) || !selects_all(after)) {
     std::erase_if(diff.differences, [&](const Difference& difference) {

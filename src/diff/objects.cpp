@@ -4,6 +4,7 @@
 
 #include "diff/comparison.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
+#include "rabbitmq_graph/model/policies.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
@@ -80,7 +81,14 @@ void report_lone_objects(const Side& side, const Side& other, Differences& diffe
 class SharedObjects {
  public:
   SharedObjects(const Side& before, const Side& after)
-      : before_(&before), after_(&after), old_matcher_(before.topology), new_matcher_(after.topology) {}
+      : before_(&before),
+        after_(&after),
+        policies_{{before.topology, before.topology.policies}, {after.topology, after.topology.policies}},
+        operator_policies_{{before.topology, before.topology.operator_policies},
+                           {after.topology, after.topology.operator_policies}},
+        same_policies_(before.topology.policies == after.topology.policies &&
+                       before.topology.operator_policies == after.topology.operator_policies &&
+                       before.topology.broker_version == after.topology.broker_version) {}
 
   void compare(std::size_t old_index, std::size_t new_index, Differences& differences) const {
     const Vertex& old = before_->graph.vertices()[old_index];
@@ -111,32 +119,57 @@ class SharedObjects {
   }
 
  private:
-  template <typename Object>
-  static bool could_have(const PolicyMatcher& matcher, const Object& object, const std::string& policy) {
-    const auto tied = matcher.candidates(object);
-    return std::any_of(tied.begin(), tied.end(), [&](const Policy* each) { return each->name == policy; });
+  /// One kind of policy, on both sides.
+  struct Matchers {
+    PolicyMatcher before;
+    PolicyMatcher after;
+
+    /// Which of two tied policies a broker picks is chance, not a change.
+    template <typename Object>
+    void settle_tie(const Object& old, Object& now, std::string Object::*policy) const {
+      if (old.*policy != now.*policy &&
+          std::ranges::count(before.candidates(old), now.*policy, &Policy::name) > 0 &&
+          std::ranges::count(after.candidates(now), old.*policy, &Policy::name) > 0)
+        now.*policy = old.*policy;
+    }
+  };
+
+  void settle(Exchange& old, Exchange& now) const {
+    policies_.settle_tie(old, now, &Exchange::policy);
+    if (old.type.empty() || now.type.empty()) now.type = old.type;
+  }
+
+  /// Takes out of both what only one side can know.
+  void settle(Queue& old, Queue& now) const {
+    // A file leaves a queue's type to the vhost's default, and with it which policies suit the queue.
+    const auto take_type = [](Queue& queue, const Queue& other, const PolicyMatcher& policies,
+                              const PolicyMatcher& caps) {
+      if (!queue.type.empty() || other.type.empty()) return;
+      queue.type = other.type;
+      choose_policy(policies.candidates(queue), queue.policy);
+      choose_policy(caps.candidates(queue), queue.operator_policy);
+    };
+    take_type(old, now, policies_.before, operator_policies_.before);
+    take_type(now, old, policies_.after, operator_policies_.after);
+    policies_.settle_tie(old, now, &Queue::policy);
+    operator_policies_.settle_tie(old, now, &Queue::operator_policy);
+    if (!both_know(*before_, *after_, Aspect::operator_policies, old.vhost))
+      old.operator_policy = now.operator_policy = "";
   }
 
   template <typename Object>
-  void read_settings(const Object& old, const Object& now, EffectiveSettings& was,
-                     EffectiveSettings& is) const {
-    if (old.policy.empty() && old == now) return;
-    Object settled = now;
-    // Which of two tied policies a broker picks is chance, not a change.
-    if (old.policy != now.policy && could_have(old_matcher_, old, now.policy) &&
-        could_have(new_matcher_, now, old.policy)) {
-      settled.policy = old.policy;
-    }
-    // The broker gives a queue without a type the vhost's default.
-    if (old.type.empty() || now.type.empty()) settled.type = old.type;
+  void read_settings(Object old, Object now, EffectiveSettings& was, EffectiveSettings& is) const {
+    if (old == now && same_policies_) return;
+    settle(old, now);
     was = effective_settings(before_->topology, old);
-    is = effective_settings(after_->topology, settled);
+    is = effective_settings(after_->topology, now);
   }
 
   const Side* before_;
   const Side* after_;
-  PolicyMatcher old_matcher_;
-  PolicyMatcher new_matcher_;
+  Matchers policies_;
+  Matchers operator_policies_;
+  bool same_policies_;  ///< Then equal objects have equal settings, as nearly all do.
 };
 
 }  // namespace

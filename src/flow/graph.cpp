@@ -28,8 +28,7 @@ std::string label_of(const Binding& binding) {
 
 std::optional<std::string> key_of(const Link& link) {
   if (link.kind == ConnectionKind::publishes && link.from.kind == Kind::module) return link.label;
-  const auto key = link.settings.find("dest-exchange-key");
-  return key == link.settings.end() ? std::nullopt : std::optional(key->second.text);
+  return link.kind == ConnectionKind::shovel ? shovel_target(link.settings).key : std::nullopt;
 }
 
 std::size_t hash_of(const Ref& ref) {

@@ -78,6 +78,9 @@ std::string without_instance(std::string_view name) {
 std::optional<std::string> read_name(const NameRules& rules, std::string_view raw) {
   if (raw.empty()) return std::nullopt;
   const auto rewritten = rules.apply_first(raw);
+  // A shovel has no replicas, so digits at the end are part of its name.
+  if (rewritten.value_or(std::string(raw)).starts_with("Shovel "))
+    return rewritten.value_or(std::string(raw));
   std::string name = without_instance(rewritten ? std::string_view(*rewritten) : raw);
   if (name.empty() || (rewritten && std::ranges::count(generic_names, name) > 0)) return std::nullopt;
   return name;

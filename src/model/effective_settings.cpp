@@ -5,16 +5,39 @@
 namespace rabbitmq_graph {
 namespace {
 
-Settings merged(const Topology& topology, Kind kind, const std::string& vhost, const std::string& policy_name,
-                const Arguments& arguments) {
+std::string policy_key(const std::string& argument) {
+  return argument.starts_with("x-") ? argument.substr(2) : argument;
+}
+
+Settings given_settings(const Topology& topology, const Exchange& exchange) {
   Settings settings;
-  if (const Policy* policy = topology.find_policy(vhost, policy_name)) {
-    for (const auto& [key, value] : settings_for(kind, policy->definition)) {
-      settings[key] = {typed_text(value), policy_name};
-    }
+  if (const Policy* policy = topology.find_policy(exchange.vhost, exchange.policy)) {
+    for (const auto& [key, value] : settings_for(Kind::exchange, policy->definition))
+      settings[key] = {typed_text(value), "policy " + policy->name};
   }
-  for (const auto& [key, value] : arguments)
-    settings[key.starts_with("x-") ? key.substr(2) : key] = {typed_text(value)};
+  for (const auto& [key, value] : exchange.arguments) settings[policy_key(key)] = {typed_text(value)};
+  return settings;
+}
+
+std::map<std::string, QueueSetting> settings_in_effect(const Topology& topology, const Queue& queue) {
+  std::map<std::string, QueueSetting> settings;
+  for (const auto& [key, value] : queue.arguments) settings[policy_key(key)] = {&value};
+  for (const Policy* policy : {topology.find_policy(queue.vhost, queue.policy),
+                               topology.find_operator_policy(queue.vhost, queue.operator_policy)}) {
+    if (policy == nullptr) continue;
+    for (const auto& entry : settings_for(Kind::queue, policy->definition))
+      settings[entry.first] = setting_in_effect(topology, queue, entry.first);
+  }
+  return settings;
+}
+
+Settings given_settings(const Topology& topology, const Queue& queue) {
+  Settings settings;
+  for (const auto& [key, given] : settings_in_effect(topology, queue)) {
+    settings[key] = {typed_text(*given.value)};
+    if (given.policy != nullptr)
+      settings[key].giver = (given.by_operator ? "operator policy " : "policy ") + given.policy->name;
+  }
   return settings;
 }
 
@@ -41,8 +64,7 @@ Arguments settings_for(Kind kind, Arguments definition) {
 }
 
 EffectiveSettings effective_settings(const Topology& topology, const Exchange& exchange) {
-  EffectiveSettings settings{
-      merged(topology, Kind::exchange, exchange.vhost, exchange.policy, exchange.arguments)};
+  EffectiveSettings settings{given_settings(topology, exchange)};
   move_to_route(settings, "alternate-exchange", alternate_exchange(topology, exchange).has_value());
   settings.own["type"] = {exchange.type};
   add_flag(settings.own, "durable", exchange.durable);
@@ -52,7 +74,7 @@ EffectiveSettings effective_settings(const Topology& topology, const Exchange& e
 }
 
 EffectiveSettings effective_settings(const Topology& topology, const Queue& queue) {
-  EffectiveSettings settings{merged(topology, Kind::queue, queue.vhost, queue.policy, queue.arguments)};
+  EffectiveSettings settings{given_settings(topology, queue)};
   const bool dead_letters = dead_letter_route(topology, queue).has_value();
   move_to_route(settings, "dead-letter-exchange", dead_letters);
   move_to_route(settings, "dead-letter-routing-key", dead_letters);
@@ -61,6 +83,12 @@ EffectiveSettings effective_settings(const Topology& topology, const Queue& queu
   add_flag(settings.own, "auto-delete", queue.auto_delete);
   add_flag(settings.own, "exclusive", queue.exclusive);
   return settings;
+}
+
+Arguments queue_settings(const Topology& topology, const Queue& queue) {
+  Arguments values;
+  for (const auto& [key, given] : settings_in_effect(topology, queue)) values[key] = *given.value;
+  return values;
 }
 
 Settings as_settings(const Arguments& arguments) {

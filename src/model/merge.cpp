@@ -43,11 +43,19 @@ void merge(Topology& base, Topology more) {
   append(base.topics, more.topics);
   append(base.bindings, more.bindings);
   append(base.policies, more.policies);
+  append(base.operator_policies, more.operator_policies);
   append(base.consumers, more.consumers);
   append(base.publishers, more.publishers);
   append(base.links, more.links);
   append(base.components, more.components);
   append(base.permissions, more.permissions);
+  base.link_parameters.shovels.merge(more.link_parameters.shovels);
+  base.link_parameters.upstreams.merge(more.link_parameters.upstreams);
+  base.link_parameters.upstream_sets.merge(more.link_parameters.upstream_sets);
+  base.default_queue_types.merge(more.default_queue_types);
+  if (!base.broker_version) base.broker_version = more.broker_version;
+  // Either side's policies now apply to the other's objects too.
+  base.resolved = Resolved::nothing;
   base.normalise();
 }
 
@@ -66,6 +74,7 @@ void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts
   std::erase_if(topology.topics, elsewhere);
   std::erase_if(topology.bindings, elsewhere);
   std::erase_if(topology.policies, elsewhere);
+  std::erase_if(topology.operator_policies, elsewhere);
   std::erase_if(topology.permissions, elsewhere);
   std::erase_if(topology.unseen, elsewhere);
   std::erase_if(topology.consumers, [&](const Consumer& consumer) { return elsewhere(consumer.source); });

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "rabbitmq_graph/support/sort_keys.hpp"
-
 namespace rabbitmq_graph {
 namespace {
 
@@ -13,40 +11,13 @@ using Name = std::pair<std::string_view, std::string_view>;
 constexpr auto vhost_and_name = [](const auto& object) { return Name{object.vhost, object.name}; };
 constexpr auto itself = [](const auto& item) -> const auto& { return item; };
 
-std::string sortable(auto kind) { return {static_cast<char>(kind)}; }
-
-// Each of these gives the first members by which its items are ordered.
-void add_key(SortKeys& keys, const std::string& text) { keys.add({text}); }
-void add_key(SortKeys& keys, const Binding& item) {
-  keys.add({item.vhost, item.source, sortable(item.destination_kind), item.destination, item.routing_key});
-}
-void add_key(SortKeys& keys, const Consumer& item) {
-  keys.add({sortable(item.source.kind), item.source.vhost, item.source.name, item.application.name});
-}
-void add_key(SortKeys& keys, const Publisher& item) {
-  keys.add({sortable(item.target.kind), item.target.vhost, item.target.name, item.application.name});
-}
-void add_key(SortKeys& keys, const Link& item) {
-  keys.add({sortable(item.kind), sortable(item.from.kind), item.from.vhost, item.from.name});
-}
-void add_key(SortKeys& keys, const Permission& item) { keys.add({item.vhost, item.account}); }
-void add_key(SortKeys& keys, const Unseen& item) { keys.add({sortable(item.aspect), item.vhost}); }
-void add_key(SortKeys& keys, const Name& name) { keys.add({name.first, name.second}); }
-
 /// Of items with equal keys the first stays.
 template <typename Item, typename Key>
 void sort_unique(std::vector<Item>& items, Key key) {
   const auto out_of_order = [&](const Item& a, const Item& b) { return key(a) >= key(b); };
   if (std::adjacent_find(items.begin(), items.end(), out_of_order) == items.end()) return;
-  SortKeys keys;
-  for (const Item& item : items) add_key(keys, key(item));
-  std::vector<Item> sorted;
-  sorted.reserve(items.size());
-  for (const std::size_t at :
-       keys.order([&](std::size_t a, std::size_t b) { return key(items[a]) < key(items[b]); })) {
-    if (sorted.empty() || key(sorted.back()) != key(items[at])) sorted.push_back(std::move(items[at]));
-  }
-  items = std::move(sorted);
+  std::stable_sort(items.begin(), items.end(), [&](const Item& a, const Item& b) { return key(a) < key(b); });
+  items.erase(std::unique(items.begin(), items.end(), out_of_order), items.end());
 }
 
 template <typename Item, typename Wanted, typename Key>
@@ -87,6 +58,7 @@ void Topology::normalise() {
   sort_unique(queues, vhost_and_name);
   sort_unique(topics, vhost_and_name);
   sort_unique(policies, vhost_and_name);
+  sort_unique(operator_policies, vhost_and_name);
   sort_unique(bindings, itself);
   sort_unique(consumers, itself);
   sort_unique(publishers, itself);
@@ -105,6 +77,8 @@ void Topology::normalise() {
   list_vhosts(queues);
   list_vhosts(topics);
   list_vhosts(bindings);
+  list_vhosts(policies);
+  list_vhosts(operator_policies);
   sort_unique(vhosts, itself);
 }
 
@@ -122,6 +96,10 @@ const Topic* Topology::find_topic(std::string_view vhost, std::string_view name)
 
 const Policy* Topology::find_policy(std::string_view vhost, std::string_view name) const {
   return name.empty() ? nullptr : find_sorted(policies, Name{vhost, name}, vhost_and_name);
+}
+
+const Policy* Topology::find_operator_policy(std::string_view vhost, std::string_view name) const {
+  return name.empty() ? nullptr : find_sorted(operator_policies, Name{vhost, name}, vhost_and_name);
 }
 
 const Component* Topology::find_component(const Ref& ref) const {

@@ -166,6 +166,32 @@ class Builder {
 
 Json parse_json(const Document& document) { return Builder(document, nullptr).parse(); }
 
+std::set<std::string, std::less<>> top_level_keys(const Document& document, std::string_view last) {
+  struct KeyReader : nlohmann::json_sax<Json> {
+    bool key(std::string& name) override { return depth > 1 || *keys.insert(name).first != last; }
+    bool start_object(std::size_t) override { return ++depth <= max_nesting; }
+    bool start_array(std::size_t) override { return ++depth <= max_nesting; }
+    bool end_object() override { return depth-- > 0; }
+    bool end_array() override { return depth-- > 0; }
+    bool null() override { return true; }
+    bool boolean(bool) override { return true; }
+    bool number_integer(number_integer_t) override { return true; }
+    bool number_unsigned(number_unsigned_t) override { return true; }
+    bool number_float(number_float_t, const std::string&) override { return true; }
+    bool string(std::string&) override { return true; }
+    bool binary(binary_t&) override { return false; }
+    bool parse_error(std::size_t, const std::string&, const Json::exception&) override { return false; }
+
+    std::string_view last;
+    std::size_t depth = 0;
+    std::set<std::string, std::less<>> keys;
+  } reader;
+  reader.last = last;
+  const auto blanked = without_trailing_commas(document.text);
+  Json::sax_parse(blanked ? *blanked : document.text, &reader);
+  return std::move(reader.keys);
+}
+
 Json for_each_row(const Document& document, const RowHandler& on_row) {
   return Builder(document, &on_row).parse();
 }

@@ -1,7 +1,6 @@
 #include "sources/gem_snapshot.hpp"
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
 
 namespace rabbitmq_graph {
@@ -10,9 +9,15 @@ Topology read_gem_snapshot(const Document& document, const ApplicationRules& rul
   // The gem pools all vhosts, and keeps no exchange and no setting.
   const std::string vhost = "/";
   Topology topology{.origin = Origin::gem, .vhosts = {vhost}};
-  topology.unseen = {{Aspect::vhosts},      {Aspect::exchanges}, {Aspect::settings},
-                     {Aspect::connections}, {Aspect::links},     {Aspect::permissions}};
+  topology.unseen = {{Aspect::vhosts},           {Aspect::exchanges}, {Aspect::settings},
+                     {Aspect::connections},      {Aspect::links},     {Aspect::permissions},
+                     {Aspect::operator_policies}};
   for_each_row(document, [&](std::string_view, const Json& row) {
+    if (!row.contains("queue_name") && (row.contains("vhost") || row.contains("name"))) {
+      throw Error(
+          "this looks like a saved list of the management API, which is only one part of a topology; save "
+          "/api/definitions, or give the broker as --url");
+    }
     if (member(row, "queue_name").is_null()) {
       throw Error(
           "\"queue_name\" is missing; a JSON list is read as the gem's snapshot, in which each item has one");
@@ -29,8 +34,8 @@ Topology read_gem_snapshot(const Document& document, const ApplicationRules& rul
           {{Kind::queue, vhost, queue}, name_application({text_of(row, "consumer_tag")}, rules)});
     }
   });
+  if (topology.queues.empty()) throw Error("{} is an empty list, with nothing of a topology", document.name);
   topology.normalise();
-  fold_temporary_names(topology);
   return topology;
 }
 

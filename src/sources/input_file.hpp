@@ -1,44 +1,37 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
-#include "rabbitmq_graph/model/application_names.hpp"
 #include "rabbitmq_graph/parse/document.hpp"
 #include "rabbitmq_graph/parse/yaml_document.hpp"
 
 namespace rabbitmq_graph {
 
-/// A file given to `--read-topology` or `--with`, whose kind is told by its content.
+/// A file given to `--read-topology` or `--with`, read as far as it takes to tell its kind.
 class InputFile {
  public:
-  /// In the order in which files are merged: each may refer to what those before it declare.
-  enum class Type { snapshot, gem_snapshot, definitions, activemq_xml, tap_store, wishbone, notes };
-
-  /// What reading a file may depend on.
-  struct Context {
-    ApplicationRules rules;
-    std::string default_vhost = "/";
-    std::string broker_host;  ///< Empty unless a live RabbitMQ was read.
-  };
+  enum class Syntax { json_object, json_list, yaml, xml, sqlite };
 
   static InputFile open(const std::string& path);
   explicit InputFile(Document document);
 
-  Type type() const { return type_; }
-
-  /// A notes file's; none for any other.
-  ApplicationRules application_rules() const;
-
-  Topology read_alone(const Context& context) const;
-  void add_to(Topology& topology, const Context& context) const;
+  Syntax syntax() const { return syntax_; }
+  /// An SQLite file's has only the name.
+  const Document& document() const { return document_; }
+  /// Whether the top level of a JSON object or a YAML mapping has that key.
+  bool has_key(std::string_view key) const { return keys_.contains(key); }
+  /// JSON is YAML too, so this serves both.
+  const YamlDocument& yaml() const;
 
  private:
-  InputFile(std::string path, Type type) : document_{std::move(path)}, type_(type) {}
+  InputFile(std::string path, Syntax syntax) : document_{std::move(path)}, syntax_(syntax) {}
 
   Document document_;
-  Type type_ = Type::definitions;
-  std::optional<YamlDocument> yaml_;
+  Syntax syntax_ = Syntax::yaml;
+  std::set<std::string, std::less<>> keys_;
+  mutable std::optional<YamlDocument> yaml_;
 };
 
 }  // namespace rabbitmq_graph

@@ -5,15 +5,46 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
+#include "rabbitmq_graph/model/resolve.hpp"
 #include "sources/activemq/discovery.hpp"
-#include "sources/input_file.hpp"
+#include "sources/file_kinds.hpp"
 #include "sources/rabbitmq/discovery.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-Topology read_source(const SourceOptions& options, InputFile::Context& context) {
-  if (!options.read_topology.empty()) return InputFile::open(options.read_topology).read_alone(context);
+struct KnownFile {
+  explicit KnownFile(const std::string& path) : file(InputFile::open(path)), kind(&kind_of(file)) {}
+
+  InputFile file;
+  const FileKind* kind;
+};
+
+/// What notes, a pipeline or a tap store tell when there is no broker to tell it about.
+Topology read_alone(const KnownFile& source, const ReadContext& context) {
+  Topology topology{.resolved = Resolved::all};
+  topology.unseen = {
+      {Aspect::vhosts},    {Aspect::objects},          {Aspect::settings},   {Aspect::operator_policies},
+      {Aspect::consumers}, {Aspect::exclusive_queues}, {Aspect::permissions}};
+  if (source.file.syntax() != InputFile::Syntax::xml) topology.unseen.push_back({Aspect::links});
+  topology.normalise();
+  source.kind->add(topology, source.file, context);
+  // A pipeline may have nothing to do with a broker.
+  if (!topology.vhosts.empty()) {
+    std::ranges::find(topology.unseen, Aspect::consumers, &Unseen::aspect)->reason =
+        "a broker's other objects and its consumers are unknown: give this file to --with, beside a broker "
+        "or a snapshot";
+  }
+  topology.normalise();
+  return topology;
+}
+
+Topology read_source(const SourceOptions& options, ReadContext& context) {
+  if (!options.read_topology.empty()) {
+    const KnownFile source(options.read_topology);
+    return source.kind->read != nullptr ? source.kind->read(source.file, context)
+                                        : read_alone(source, context);
+  }
   if (!options.activemq_url.empty()) {
     if (!options.url.empty())
       throw Error(
@@ -25,21 +56,39 @@ Topology read_source(const SourceOptions& options, InputFile::Context& context) 
   return discover(api, options, context.rules);
 }
 
+/// A gate would pass on such a file, having seen nothing.
+void require_content(const Topology& topology, const std::string& path) {
+  if (topology.origin == Origin::file && topology.vhosts.empty() && topology.components.empty() &&
+      topology.publishers.empty())
+    throw Error("{} has nothing of a topology in it", path == "-" ? "stdin" : path);
+}
+
 }  // namespace
 
 Topology load_topology(const SourceOptions& options) {
-  InputFile::Context context;
+  ReadContext context;
   if (options.vhosts.size() == 1) context.default_vhost = options.vhosts.front();
-  // These are read first: the notes name applications, and a mistyped path should not cost a discovery.
-  std::list<InputFile> files;
+
+  // These are opened first: the notes name applications, and a mistyped path should not cost a discovery.
+  std::list<KnownFile> files;
   for (const auto& path : options.with) {
-    std::ranges::move(files.emplace_back(InputFile::open(path)).application_rules(),
-                      std::back_inserter(context.rules));
+    const auto& [file, kind] = files.emplace_back(path);
+    if (kind->rules != nullptr) std::ranges::move(kind->rules(file), std::back_inserter(context.rules));
   }
-  files.sort([](const InputFile& a, const InputFile& b) { return a.type() < b.type(); });
+  files.sort([](const KnownFile& a, const KnownFile& b) { return a.kind < b.kind; });
 
   Topology topology = read_source(options, context);
-  for (const auto& file : files) file.add_to(topology, context);
+  for (const auto& [file, kind] : files) {
+    if (kind->read != nullptr) merge(topology, kind->read(file, context));
+  }
+  resolve(topology);
+  for (const auto& [file, kind] : files) {
+    if (kind->add == nullptr) continue;
+    kind->add(topology, file, context);
+    topology.normalise();
+  }
+  remove_link_publishers(topology);
+  if (!options.read_topology.empty()) require_content(topology, options.read_topology);
   narrow_to_vhosts(topology, options.vhosts);
   return topology;
 }

@@ -2,6 +2,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/file_roles.hpp"
+#include "rabbitmq_graph/model/policies.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 #include "sources/rabbitmq/rows.hpp"
@@ -70,7 +71,7 @@ void add_row(Topology& topology, std::string_view section, const Json& row) {
 }
 
 /// Comes before the rows are read, since a later format's rows may not make sense.
-void check_version(const Document& document) {
+long version_of(const Document& document) {
   const std::size_t value = document.text.find(':', document.text.find(snapshot_key)) + 1;
   const long version = std::strtol(document.text.c_str() + value, nullptr, 10);
   if (version > snapshot_version) {
@@ -78,25 +79,36 @@ void check_version(const Document& document) {
                 document.name, version, snapshot_version);
   }
   if (version < 1) throw Error("{}: \"{}\" must be a version number", document.place(value), snapshot_key);
+  return version;
+}
+
+void migrate_from_format_1(Topology& topology) {
+  if (topology.origin != Origin::activemq) topology.unseen.push_back({Aspect::operator_policies});
+  // Format 1 gave a definitions file's queues even the policies that their type does not support.
+  if (topology.origin == Origin::definitions) apply_policies(topology);
 }
 
 }  // namespace
 
 Topology read_snapshot(const Document& document) {
-  check_version(document);
+  const long version = version_of(document);
   recognise_as_snapshot(document.name);
-  Topology topology;
+  Topology topology{.resolved = Resolved::all};
   const Json top = for_each_row(
       document, [&](std::string_view section, const Json& row) { add_row(topology, section, row); });
   try {
     topology.origin = enum_of<Origin>(top, "origin");
+    topology.broker_version = parse_broker_version(text_of(top, "broker_version"));
     for (const auto& item : top.items()) {
-      if (item.value().is_array() || item.key() == "origin" || item.key() == snapshot_key) continue;
+      if (item.value().is_array() || item.key() == "origin" || item.key() == "broker_version" ||
+          item.key() == snapshot_key)
+        continue;
       throw Error("\"{}\" must be a list, not {}", item.key(), item.value().type_name());
     }
   } catch (const Error& error) {
     throw Error("{}: {}", document.name, error.what());
   }
+  if (version == 1) migrate_from_format_1(topology);
   topology.normalise();
   return topology;
 }

@@ -28,7 +28,10 @@ void write_objects(JsonLines& out, const Topology& topology) {
   for (const auto& exchange : topology.exchanges)
     write_common(out.row(), exchange).flag("internal", exchange.internal);
   out.list("queues");
-  for (const auto& queue : topology.queues) write_common(out.row(), queue).flag("exclusive", queue.exclusive);
+  for (const auto& queue : topology.queues)
+    write_common(out.row(), queue)
+        .optional_text("operator_policy", queue.operator_policy)
+        .flag("exclusive", queue.exclusive);
   out.list("topics");
   for (const auto& topic : topology.topics)
     out.row().text("vhost", topic.vhost).text("name", topic.name).flag("temporary", topic.temporary);
@@ -38,8 +41,11 @@ void write_objects(JsonLines& out, const Topology& topology) {
     out.text("destination_type", name_of(binding.destination_kind)).text("destination", binding.destination);
     out.text("routing_key", binding.routing_key).arguments("arguments", binding.arguments);
   }
-  out.list("policies");
-  for (const auto& policy : topology.policies) {
+}
+
+void write_policies(JsonLines& out, std::string_view list, const std::vector<Policy>& policies) {
+  out.list(list);
+  for (const auto& policy : policies) {
     out.row().text("vhost", policy.vhost).text("name", policy.name).text("pattern", policy.pattern);
     out.text("apply-to", policy.apply_to)
         .raw("priority", std::to_string(policy.priority))
@@ -94,6 +100,7 @@ void write_surroundings(JsonLines& out, const Topology& topology) {
 std::string write_snapshot(const Topology& topology) {
   JsonLines out;
   out.raw(snapshot_key, std::to_string(snapshot_version)).text("origin", name_of(topology.origin));
+  if (topology.broker_version) out.text("broker_version", topology.broker_version->text());
   out.list("unseen");
   for (const auto& gap : topology.unseen) {
     out.row()
@@ -104,6 +111,8 @@ std::string write_snapshot(const Topology& topology) {
   out.list("vhosts");
   for (const auto& vhost : topology.vhosts) out.row().text("name", vhost);
   write_objects(out, topology);
+  write_policies(out, "policies", topology.policies);
+  write_policies(out, "operator_policies", topology.operator_policies);
   write_clients(out, topology);
   write_surroundings(out, topology);
   return std::move(out).finish();

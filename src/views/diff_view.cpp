@@ -20,7 +20,8 @@ class DiffView {
   Diagram build(const Diff& diff) && {
     for (const Difference& difference : diff.differences) {
       if (difference.of == Difference::Of::object) mark_object(difference);
-      if (difference.of == Difference::Of::policy) diagram_.notes.push_back(difference.text);
+      if (difference.of == Difference::Of::policy || difference.of == Difference::Of::permission)
+        diagram_.notes.push_back(difference.text);
     }
     for (const Difference& difference : diff.differences) mark_connections(difference);
     for (const auto& [vertex, always] : surrounded_) add_neighbours(vertex, always);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "rabbitmq_graph/model/effective_settings.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
@@ -84,6 +85,9 @@ Node node_of(const Graph& graph, std::size_t vertex) {
   }
   if (source.queue != nullptr) {
     add_settings(node, details, topology, *source.queue);
+    details.operator_policy = source.queue->operator_policy;
+    if (!details.policy.empty() || !details.operator_policy.empty())
+      details.settings = queue_settings(topology, *source.queue);
     if (!node.type.empty() && node.type != "classic") node.captions.push_back(node.type);
   }
   if (source.topic != nullptr) node.temporary = source.topic->temporary;

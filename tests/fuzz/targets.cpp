@@ -17,6 +17,7 @@
 #include "rabbitmq_graph/flow/route.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/model/application_names.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/load.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
@@ -26,16 +27,16 @@
 #include "rabbitmq_graph/views/diff_view.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
 #include "rabbitmq_graph/wiki/markers.hpp"
-#include "sources/input_file.hpp"
 #include "tap/stomp_frame.hpp"
 
 using namespace rabbitmq_graph;
 
 namespace {
 
+constexpr const char* shop_path = RABBITMQ_GRAPH_ROOT "/examples/shop/topology.json";
+
 const Topology& shop() {
-  static const Topology topology =
-      load_topology({.read_topology = RABBITMQ_GRAPH_ROOT "/examples/shop/topology.json"});
+  static const Topology topology = load_topology({.read_topology = shop_path});
   return topology;
 }
 
@@ -77,27 +78,27 @@ void use(const Topology& topology) {
     trace_route(graph, {topology.bindings[0].source, topology.bindings[0].routing_key});
 }
 
-void read_file_of_any_kind(const InputFile& file) {
-  const InputFile::Context context{file.application_rules()};
-  Topology merged = shop();
-  file.add_to(merged, context);
-  use(merged);
-  use(file.read_alone(context));
-}
+/// The input as a file, since a store or a folder can only be opened by its path.
+class ScratchFile {
+ public:
+  explicit ScratchFile(const std::string& input) { std::ofstream(path, std::ios::binary) << input; }
+  ~ScratchFile() {
+    std::error_code ignored;
+    for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(path + ending, ignored);
+  }
 
-void fuzz_file(const std::string& input) { read_file_of_any_kind(InputFile({"input", input})); }
+  const std::string path =
+      std::filesystem::temp_directory_path() / ("fuzz-input-" + std::to_string(::getpid()));
+};
 
-void fuzz_store(const std::string& input) {
-  const auto path = std::filesystem::temp_directory_path() / ("fuzz-store-" + std::to_string(::getpid()));
-  const std::shared_ptr<void> remove(nullptr, [&](void*) {
-    for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(path.string() + ending);
-  });
-  std::ofstream(path, std::ios::binary) << input;
-  read_file_of_any_kind(InputFile::open(path.string()));
+void fuzz_file(const std::string& input) {
+  const ScratchFile file(input);
+  use(load_topology({.read_topology = shop_path, .with = {file.path}}));
+  use(load_topology({.read_topology = file.path}));
 }
 
 void fuzz_bus_layout(const std::string& input) {
-  const Topology topology = InputFile({"input", input}).read_alone({});
+  const Topology topology = load_topology({.read_topology = ScratchFile(input).path});
   const Graph graph(topology);
   for (const Diagram& diagram : {flow_view(graph), apps_view(graph)}) render_html({diagram, "bus"});
 }
@@ -160,7 +161,7 @@ void fuzz_names(const std::string& input) {
 void run_fuzz_target(const std::string& target, const std::string& input) {
   static const std::map<std::string, void (*)(const std::string&)> targets{
       {"json", fuzz_file},       {"xml", fuzz_file},    {"notes", fuzz_file},
-      {"wishbone", fuzz_file},   {"store", fuzz_store}, {"api", fuzz_management_api},
+      {"wishbone", fuzz_file},   {"store", fuzz_file},  {"api", fuzz_management_api},
       {"jolokia", fuzz_jolokia}, {"rules", fuzz_rules}, {"markers", fuzz_markers},
       {"stomp", fuzz_stomp},     {"names", fuzz_names}, {"layout", fuzz_bus_layout},
       {"pattern", fuzz_pattern}};

@@ -189,7 +189,6 @@ def test_public_definitions_raise_only_real_faults(samples):
         for file in (samples / "definitions").glob("*.json")
     }
     assert {name: [each[0] for each in listed] for name, listed in faults.items() if listed} == {
-        "distriqueue-policies": ["policy-tie"],
         "ons-census-dlx-headers": ["missing-binding-end"] * 2,
         "qarote-three-vhosts": ["missing-dead-letter-exchange"],
         "server-case10b-multi-vhost": ["missing-alternate-exchange"],

@@ -94,7 +94,7 @@ def test_stdin_and_merging(tmp_path):
         ('{"queues": ' + "[" * 100, "limit of 64 levels"),
         ('{"rabbitmq_graph_snapshot": 99, "queues": [5]}', "upgrade rabbitmq-graph"),
         ('{"view": "flow", "nodes": []}', "--save-topology"),
-        ('[{"name": "q"}]', '"queue_name" is missing'),
+        ('[{"queue": "q"}]', '"queue_name" is missing'),
         ("just some words", "is not a snapshot"),
         (" \n", "is empty"),
         ("PK\x03\x04", "is compressed"),
@@ -181,4 +181,7 @@ def test_a_snapshot_of_format_1_opens_whole(tmp_path):
     kept = FIXTURES / "snapshot-v1.json"
     run(f"--read-topology={kept}", f"--save-topology={tmp_path}/s.json")
     before, after = json.loads(kept.read_text()), json.loads((tmp_path / "s.json").read_text())
+    # What format 1 could not hold is unseen, and not absent.
+    before["unseen"].append({"aspect": "operator-policies"})
+    before["rabbitmq_graph_snapshot"] = 2
     assert all(rows and after[section] == rows for section, rows in before.items())

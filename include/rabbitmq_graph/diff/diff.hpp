@@ -17,7 +17,7 @@ struct Place {
 
 struct Difference {
   /// In the order in which reports list them.
-  enum class Of { object, policy, binding, route, link, client };
+  enum class Of { object, policy, binding, route, link, client, permission };
 
   Of of = Of::object;
   Change change = Change::changed;

@@ -12,7 +12,7 @@ Arguments settings_for(Kind kind, Arguments definition);
 
 struct Setting {
   std::string value;
-  std::string policy;  ///< The one that gives the value, if any.
+  std::string giver;  ///< `policy NAME` or `operator policy NAME`; empty for an argument.
 };
 
 using Settings = std::map<std::string, Setting>;
@@ -25,6 +25,9 @@ struct EffectiveSettings {
 
 EffectiveSettings effective_settings(const Topology& topology, const Exchange& exchange);
 EffectiveSettings effective_settings(const Topology& topology, const Queue& queue);
+
+/// The values in effect that a queue's arguments and policies give, by their policy keys.
+Arguments queue_settings(const Topology& topology, const Queue& queue);
 
 Settings as_settings(const Arguments& arguments);
 

@@ -43,6 +43,7 @@ enum class Aspect {
   links,             ///< Shovels and federation.
   forwarding,        ///< ActiveMQ's mirror, virtual and composite rules.
   permissions,
+  operator_policies,
 };
 
 /// The public spelling of each value of an enumeration, in the order of its declaration.
@@ -67,9 +68,9 @@ template <>
 inline constexpr auto enum_names<Origin> = std::to_array<std::string_view>({"rabbitmq", "definitions", "gem",
                                                                             "activemq", "file"});
 template <>
-inline constexpr auto enum_names<Aspect> =
-    std::to_array<std::string_view>({"vhosts", "objects", "exchanges", "settings", "consumers", "connections",
-                                     "exclusive-queues", "links", "forwarding", "permissions"});
+inline constexpr auto enum_names<Aspect> = std::to_array<std::string_view>(
+    {"vhosts", "objects", "exchanges", "settings", "consumers", "connections", "exclusive-queues", "links",
+     "forwarding", "permissions", "operator-policies"});
 
 template <typename Enum>
 constexpr std::string_view name_of(Enum value) {

@@ -3,14 +3,22 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "rabbitmq_graph/model/topology.hpp"
-#include "rabbitmq_graph/support/pattern_set.hpp"
 
 namespace rabbitmq_graph {
 
-/// A queue's setting by its policy key (`message-ttl`): the `x-` argument if there is one, else the policy's.
+/// A queue's setting in effect, by its policy key (`message-ttl`), and what gives it.
+struct QueueSetting {
+  const Value* value = nullptr;    ///< Null if nothing sets it.
+  const Policy* policy = nullptr;  ///< Null for an argument.
+  bool by_operator = false;        ///< `policy` is an operator policy.
+};
+
+/// Settles between the `x-` argument, the policy and the operator policy, by the broker's rule for that key.
+QueueSetting setting_in_effect(const Topology& topology, const Queue& queue, std::string_view key);
+
+/// Only the value; null if nothing sets it.
 const Value* queue_setting(const Topology& topology, const Queue& queue, std::string_view key);
 
 struct DeadLetterRoute {
@@ -19,7 +27,7 @@ struct DeadLetterRoute {
   auto operator<=>(const DeadLetterRoute&) const = default;
 };
 
-/// Arguments beat the policy key by key. Streams never dead-letter.
+/// The exchange may come from an argument and the key from a policy. Streams never dead-letter.
 std::optional<DeadLetterRoute> dead_letter_route(const Topology& topology, const Queue& queue);
 
 /// The argument beats the policy, even when it is empty, which turns the alternate exchange off.
@@ -30,25 +38,5 @@ std::string_view routing_type(const Exchange& exchange);
 
 /// `topic`, or `delayed topic`; empty if the source does not say.
 std::string type_in_words(const Exchange& exchange);
-
-/// Matches policies to objects as a broker does.
-class PolicyMatcher {
- public:
-  explicit PolicyMatcher(const Topology& topology);
-
-  /// The matching policies of the highest priority, by name. With several, the broker picks any one.
-  std::vector<const Policy*> candidates(const Exchange& exchange) const;
-  std::vector<const Policy*> candidates(const Queue& queue) const;
-
- private:
-  struct Policies {
-    std::vector<const Policy*> policies;  ///< The highest priority first.
-    PatternSet patterns;
-  };
-  std::vector<const Policy*> best(std::string_view vhost, std::string_view name, std::string_view family,
-                                  std::string_view subtype) const;
-
-  std::map<std::string, Policies, std::less<>> by_vhost_;
-};
 
 }  // namespace rabbitmq_graph

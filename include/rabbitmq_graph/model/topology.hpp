@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "rabbitmq_graph/model/broker_version.hpp"
 #include "rabbitmq_graph/model/kinds.hpp"
+#include "rabbitmq_graph/model/link_parameters.hpp"
 #include "rabbitmq_graph/support/arguments.hpp"
 
 namespace rabbitmq_graph {
@@ -49,6 +51,7 @@ struct Queue {
   bool down = false;       ///< Its cluster node is down, so its bindings, policy and consumers are unknown.
   Arguments arguments;     ///< Without `x-queue-type`, which is `type`.
   std::string policy;
+  std::string operator_policy;
   auto operator<=>(const Queue&) const = default;
 };
 
@@ -159,6 +162,13 @@ struct Stats {
   bool operator==(const Stats&) const = default;
 };
 
+/// How much of a broker's own work a source has done already, and `resolve` need not.
+enum class Resolved {
+  nothing,   ///< A file of declarations, or a merge.
+  policies,  ///< A live RabbitMQ says which policy applies.
+  all,       ///< A snapshot.
+};
+
 /// All that is known of a broker. Readers append, then call `normalise`; everything else relies on its order.
 struct Topology {
   Origin origin = Origin::file;
@@ -168,23 +178,31 @@ struct Topology {
   std::vector<Topic> topics;
   std::vector<Binding> bindings;
   std::vector<Policy> policies;
+  std::vector<Policy> operator_policies;
   std::vector<Consumer> consumers;
   std::vector<Publisher> publishers;
   std::vector<Link> links;
   std::vector<Component> components;
   std::vector<Permission> permissions;
   std::vector<Unseen> unseen;
+  std::optional<BrokerVersion> broker_version;
   std::vector<std::string> down_nodes;  ///< Never in snapshots.
   std::map<Ref, Stats> stats;           ///< Never in snapshots.
 
+  // What `resolve` works from. A snapshot holds only the outcome.
+  Resolved resolved = Resolved::nothing;
+  LinkParameters link_parameters;
+  std::map<std::string, std::string> default_queue_types;  ///< By vhost.
+
   /// Sorts every list and drops duplicates; of two objects with one name the first stays, as on a broker.
-  /// Lists the vhost of every exchange, queue, topic and binding in `vhosts`.
+  /// Lists the vhost of every exchange, queue, topic, binding and policy in `vhosts`.
   void normalise();
 
   const Exchange* find_exchange(std::string_view vhost, std::string_view name) const;
   const Queue* find_queue(std::string_view vhost, std::string_view name) const;
   const Topic* find_topic(std::string_view vhost, std::string_view name) const;
   const Policy* find_policy(std::string_view vhost, std::string_view name) const;
+  const Policy* find_operator_policy(std::string_view vhost, std::string_view name) const;
   const Component* find_component(const Ref& ref) const;
 
   /// Whether the exchange, queue or topic is listed.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string_view>
 
 #include "rabbitmq_graph/parse/document.hpp"
@@ -10,6 +11,9 @@ namespace rabbitmq_graph {
 
 /// Parses a whole document. Trailing commas pass; an error names the line and column.
 Json parse_json(const Document& document);
+
+/// The keys of an object's top level, up to `last` or to a syntax error, which a reader will report.
+std::set<std::string, std::less<>> top_level_keys(const Document& document, std::string_view last);
 
 /// Parses a document without holding it all. For `[row, ...]` the section is empty; for `{"key": [row, ...]}`
 /// it is the key. Returns the top level with those lists emptied. An Error thrown by `on_row` gains the

@@ -5,7 +5,8 @@
 
 namespace rabbitmq_graph {
 
-/// Discovers or reads the source, merges the `with` files and narrows the result to the chosen vhosts.
+/// Discovers or reads the source, merges the `with` files, resolves, and narrows the result to the chosen
+/// vhosts.
 Topology load_topology(const SourceOptions& options);
 
 }  // namespace rabbitmq_graph

@@ -10,7 +10,7 @@ namespace rabbitmq_graph {
 
 /// The key that marks a snapshot. Its value is the format's version.
 inline constexpr std::string_view snapshot_key = "rabbitmq_graph_snapshot";
-inline constexpr int snapshot_version = 1;
+inline constexpr int snapshot_version = 2;
 
 /// Sorted, one object a line, and without what changes from one moment to the next.
 std::string write_snapshot(const Topology& topology);

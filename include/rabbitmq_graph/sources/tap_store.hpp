@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "rabbitmq_graph/model/application_names.hpp"
+#include "rabbitmq_graph/model/resolve.hpp"
 
 namespace rabbitmq_graph {
 
@@ -13,9 +14,6 @@ class Database;
 /// A store's `application_id` ("RGTP") and `user_version`.
 inline constexpr std::int64_t tap_store_id = 0x52475450;
 inline constexpr std::int64_t tap_store_version = 1;
-
-/// Begins the names of a running tap's queues on RabbitMQ, and its client id on ActiveMQ.
-inline constexpr std::string_view tap_name_prefix = "rabbitmq-graph.tap.";
 
 /// Begins the key of a direct reply on RabbitMQ, which goes to a channel and not to a queue.
 inline constexpr std::string_view direct_reply_prefix = "amq.rabbitmq.reply-to.";

@@ -35,7 +35,9 @@ struct NodeDetails {
   std::string format;
   std::string owner;
   std::string policy;
+  std::string operator_policy;
   Arguments arguments;
+  Arguments settings;  ///< A queue's in effect, by their policy keys, if a policy has a part in them.
   Arguments policy_definition;
   Stats stats;
   bool operator==(const NodeDetails&) const = default;

@@ -161,7 +161,7 @@ class BeanReader {
 
   const ApplicationRules& rules_;
   bool stats_;
-  Topology topology_;
+  Topology topology_{.resolved = Resolved::all};
   Destinations destinations_;
   std::map<std::string, std::set<std::string>> remotes_;
   std::map<Ref, std::vector<Ref>> sources_;

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 
 #include "rabbitmq_graph/model/topology.hpp"
 #include "rabbitmq_graph/parse/document.hpp"
 
 namespace rabbitmq_graph {
 
-/// Reads a RabbitMQ definitions file as a broker would load it: with the built-in exchanges, and each policy
-/// applied. `default_vhost` is for a file that names none, such as one vhost's export.
+/// The lists of a definitions file that tell something of a topology.
+inline constexpr std::array<std::string_view, 7> definitions_sections{
+    "exchanges", "queues", "bindings", "policies", "parameters", "permissions", "vhosts"};
+
+/// Reads a RabbitMQ definitions file. `default_vhost` is for one that names none, such as one vhost's export.
 Topology read_definitions(const Document& document, const std::string& default_vhost);
 
 }  // namespace rabbitmq_graph

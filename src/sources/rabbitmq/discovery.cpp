@@ -8,11 +8,10 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
-#include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/rabbitmq/live_clients.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "sources/rabbitmq/live_stats.hpp"
-#include "sources/rabbitmq/plugin_links.hpp"
+#include "sources/rabbitmq/parameters.hpp"
 #include "sources/rabbitmq/rows.hpp"
 
 namespace rabbitmq_graph {
@@ -56,8 +55,6 @@ class Discovery {
     const bool lacks_connections = clients_.apply(topology_, rules);
     record_unseen(lacks_connections);
     topology_.normalise();
-    links_.apply(topology_);
-    fold_temporary_names(topology_);
     return std::move(topology_);
   }
 
@@ -106,6 +103,7 @@ class Discovery {
     list(
         "queues" + scope +
             "?disable_stats=true&columns=vhost,name,type,durable,auto_delete,exclusive,arguments,policy,"
+            "operator_policy,"
             "state,node",
         [this](const Json& row) {
           if (topology_.queues.emplace_back(read_queue(row, "/")).down)
@@ -120,6 +118,8 @@ class Discovery {
         },
         on_refusal);
     list("policies" + scope, add_to("policies"), on_refusal);
+    list("operator-policies" + scope, add_to("operator_policies"),
+         [this](long) { topology_.unseen.push_back({Aspect::operator_policies}); });
     list(scope.empty() ? "permissions" : "vhosts" + scope + "/permissions", add_to("permissions"),
          [this](long) { sees_permissions_ = false; });
   }
@@ -162,7 +162,7 @@ class Discovery {
       std::set<std::string> ports;
       for (const auto& listener : member(overview, "listeners"))
         ports.insert(member(listener, "port").dump());
-      if (!ports.empty()) links_.set_own_ports(std::move(ports));
+      if (!ports.empty()) topology_.link_parameters.own_ports = std::move(ports);
     });
   }
 
@@ -187,7 +187,7 @@ class Discovery {
   void request_links() {
     const auto ignore = [](long) {};
     const auto add_parameter = [this](const Json& row) {
-      links_.add_parameter(row, "/");
+      add_rabbitmq_row(topology_, "parameters", row, "/");
       if (member(row, "component") == "shovel" || member(row, "component") == "federation-upstream")
         request_overview();
     };
@@ -196,7 +196,7 @@ class Discovery {
       list(
           "federation-links",
           [this](const Json& row) {
-            links_.add_federation_status(row);
+            add_federation_status(topology_.link_parameters, row);
             request_overview();
           },
           ignore);
@@ -205,7 +205,7 @@ class Discovery {
     list(
         "shovels",
         [this](const Json& row) {
-          links_.add_shovel_status(row);
+          add_shovel_status(topology_.link_parameters, row);
           request_overview();
         },
         ignore);
@@ -276,9 +276,8 @@ class Discovery {
   ManagementApi& api_;
   const SourceOptions& options_;
   std::vector<std::string> scopes_;  ///< `/VHOST` for each chosen one, or one empty string.
-  Topology topology_{.origin = Origin::rabbitmq};
+  Topology topology_{.origin = Origin::rabbitmq, .resolved = Resolved::policies};
   LiveClients clients_;
-  PluginLinks links_;
   std::set<std::string> tags_;
   std::set<std::string> listed_vhosts_;
   std::set<std::string>

@@ -2,6 +2,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/application_names.hpp"
+#include "sources/rabbitmq/parameters.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -30,6 +31,14 @@ Policy read_policy(const Json& row, std::string_view vhost) {
           integer_of(row, "priority"),   arguments_of(row, "definition")};
 }
 
+/// An export has an operator policy as a parameter, with all but its name and vhost under `value`.
+Policy read_operator_policy_parameter(const Json& row, std::string_view vhost) {
+  Json policy = member(row, "value");
+  if (!policy.is_object()) throw Error("an operator policy's \"value\" must be an object");
+  policy["name"] = required_text(row, "name");
+  return read_policy(policy, vhost_of(row, vhost));
+}
+
 Permission read_permission(const Json& row, std::string_view vhost) {
   return {vhost_of(row, vhost), stable_account(required_text(row, "user")), text_of(row, "configure"),
           text_of(row, "write"), text_of(row, "read")};
@@ -47,7 +56,8 @@ Queue read_queue(const Json& row, std::string_view vhost) {
               .temporary = flag_of(row, "temporary"),
               .down = member(row, "state") == "down",
               .arguments = arguments_of(row, "arguments"),
-              .policy = text_of(row, "policy")};
+              .policy = text_of(row, "policy"),
+              .operator_policy = text_of(row, "operator_policy")};
   // RabbitMQ 4 adds this argument to every queue, and 3 does not.
   if (const auto type = queue.arguments.find("x-queue-type"); type != queue.arguments.end()) {
     if (type->second.text != "undefined" && !member(row, "state").is_string()) queue.type = type->second.text;
@@ -79,6 +89,12 @@ bool add_rabbitmq_row(Topology& topology, std::string_view section, const Json& 
     if (!required_text(row, "name").empty()) topology.exchanges.push_back(read_exchange(row, vhost));
   } else if (section == "policies") {
     topology.policies.push_back(read_policy(row, vhost));
+  } else if (section == "operator_policies") {
+    topology.operator_policies.push_back(read_policy(row, vhost));
+  } else if (section == "parameters" && member(row, "component") == "operator_policy") {
+    topology.operator_policies.push_back(read_operator_policy_parameter(row, vhost));
+  } else if (section == "parameters") {
+    add_link_parameter(topology.link_parameters, row, vhost);
   } else if (section == "permissions") {
     topology.permissions.push_back(read_permission(row, vhost));
   } else {

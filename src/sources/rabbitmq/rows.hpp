@@ -13,8 +13,8 @@ namespace rabbitmq_graph {
 Queue read_queue(const Json& row, std::string_view vhost);
 Binding read_binding(const Json& row, std::string_view vhost);
 
-/// Adds a row of the list `section` if that is exchanges, queues, bindings, policies or permissions, and says
-/// whether it was. The default exchange and its bindings are left out.
+/// Adds a row of the list `section` if that is exchanges, queues, bindings, policies, operator_policies,
+/// parameters or permissions, and says whether it was. The default exchange and its bindings are left out.
 bool add_rabbitmq_row(Topology& topology, std::string_view section, const Json& row, std::string_view vhost);
 
 }  // namespace rabbitmq_graph

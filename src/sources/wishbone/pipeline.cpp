@@ -25,8 +25,15 @@ struct Route {
   Port to;
 };
 
-/// Funnels that every pipeline has without declaring them.
-bool is_builtin_funnel(std::string_view name) { return name == "_logs" || name == "_metrics"; }
+/// What a funnel that every pipeline has, without declaring it, gathers; empty for any other name. Wishbone's
+/// releases differ in the prefix.
+std::string gathered_by_builtin(std::string_view name) {
+  static const Pattern builtin("^(?:_|@|wishbone_)(logs|metrics)$");
+  const auto parts = builtin.groups(name);
+  return parts ? (*parts)[1] : "";
+}
+
+bool is_builtin_funnel(std::string_view name) { return !gathered_by_builtin(name).empty(); }
 
 class Pipeline {
  public:
@@ -56,10 +63,11 @@ class Pipeline {
     for (const Route& route : routes_) {
       topology.links.push_back(link_of(route));
       for (const std::string& name : {route.from.module, route.to.module}) {
-        if (!is_builtin_funnel(name)) continue;
-        topology.components.push_back({.ref = node(name),
-                                       .type = "funnel",
-                                       .captions = {"funnel", "merges every module's " + name.substr(1)}});
+        if (!is_builtin_funnel(name) || modules_.contains(name)) continue;
+        topology.components.push_back(
+            {.ref = node(name),
+             .type = "funnel",
+             .captions = {"funnel", "merges every module's " + gathered_by_builtin(name)}});
       }
     }
   }
@@ -88,7 +96,7 @@ class Pipeline {
                                        did_you_mean(port.module, names)));
     }
     const std::string funnel = is_version_3_ ? port.queue : "_" + port.queue;
-    if (is_builtin_funnel(funnel)) {
+    if (funnel == "_logs" || funnel == "_metrics") {
       document_.fail(line,
                      fmt::format(R"(the queue "{}.{}" is connected twice: Wishbone itself connects it to {})",
                                  port.module, port.queue, funnel));
