@@ -46,9 +46,10 @@ bool is_picture(std::string_view format) { return format == "png" || format == "
 
 std::string embed(std::string_view rendered, std::string_view format, Markup markup, const Block& block) {
   const std::string text = wrapped(rendered, format, markup);
+  const std::string empty_line = block.margin.substr(0, block.margin.rfind('>') + 1);
   std::string content;
   for (const std::string_view line : split(text, '\n')) {
-    content.append(line.empty() ? "" : block.indent).append(line).append(block.newline);
+    content.append(line.empty() ? empty_line : block.margin).append(line).append(block.newline);
   }
   return content;
 }

@@ -1,94 +1,96 @@
 #include "rabbitmq_graph/wiki/markers.hpp"
 
-#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "wiki/page_line.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view end_marker = "<!-- /rabbitmq-graph -->";
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view marker_start = R"(<!--\s*+/?rabbitmq-graph(?=\s|-->|$))";
 
-std::size_t run_of(std::string_view text, std::string_view characters) {
-  return std::min(text.find_first_not_of(characters), text.size());
-}
-
-/// Follows a page line by line, to tell code from text.
-class CodeTracker {
+/// Pairs the markers of a page. One that it passed over by mistake would make two blocks into one and cost
+/// the prose between them, or leave a stale block unreported, so whatever is in doubt is an error.
+class BlockFinder {
  public:
-  explicit CodeTracker(Markup markup) : markup_(markup) {}
+  explicit BlockFinder(const std::string& page) : page_(page) {}
 
-  /// Whether the line starts in code.
-  bool take(std::string_view line) {
-    const bool was_open = is_open();
-    if (markup_ == Markup::wikitext) {
-      follow_tags(lower_case(line));
-      return was_open;
+  /// The line and its `newline` lie between those offsets.
+  void take(const PageLine& line, std::string_view newline, std::size_t start, std::size_t next) {
+    ++number_;
+    if (line.setting != PageLine::Setting::enclosed_code) hidden_marker_ = 0;
+    if (!is_live_marker(line)) return;
+    const std::optional<std::string> options = options_in(line.body);
+    if (options && in_block_) fail_without_end("");
+    if (!options && !in_block_) fail(number_, "this end marker has no marker before it");
+    if (options && line.setting == PageLine::Setting::indented_text)
+      fail(number_,
+           "this marker is indented as code but follows text; indent it less, or put an example in a fence");
+    if (options) {
+      blocks_.push_back({number_, *options, line.margin, std::string(newline), next});
+    } else {
+      blocks_.back().end = start;
     }
-    follow_fences(line);
-    const std::string_view indent = line.substr(0, run_of(line, " \t"));
-    return was_open || indent.size() >= 4 || indent.find('\t') != npos;
+    in_block_ = !in_block_;
   }
 
-  bool is_open() const { return !closer_.empty(); }
+  std::vector<Block> finish(bool in_code) {
+    if (in_block_) fail_without_end("");
+    if (in_code && hidden_marker_ != 0) fail(hidden_marker_, "this marker is in code that is never closed");
+    return std::move(blocks_);
+  }
 
  private:
-  void follow_fences(std::string_view line) {
-    // A fence may open after the bullet or number of a list item.
-    const std::size_t column = run_of(line, is_open() ? " \t" : " \t-*+.)0123456789");
-    const std::string_view rest = trim(line.substr(column));
-    if (!rest.starts_with("```") && !rest.starts_with("~~~")) return;
-    const std::string_view fence = rest.substr(0, run_of(rest, rest.substr(0, 1)));
-    if (is_open()) {
-      if (fence == rest && fence.starts_with(closer_) && column < fence_column_ + 4) closer_.clear();
-    } else if (fence[0] == '~' || rest.find('`', fence.size()) == npos) {
-      closer_ = fence;
-      fence_column_ = column;
+  bool is_live_marker(const PageLine& line) {
+    if (line.body.find("rabbitmq-graph") == std::string_view::npos) return false;
+    if (line.setting == PageLine::Setting::enclosed_code) {
+      if (!at_start_.matches(line.body)) return false;
+      if (in_block_) fail_without_end(", or close the code that hides it");
+      if (hidden_marker_ == 0) hidden_marker_ = number_;
+      return false;
     }
+    // What we write into a block holds no examples, so there every marker counts.
+    return (in_block_ || line.setting != PageLine::Setting::indented_code) && anywhere_.matches(line.prose);
   }
 
-  void follow_tags(std::string_view line) {
-    for (std::size_t at = 0; (at = line.find('<', at)) != npos; ++at) {
-      const std::string_view tag = line.substr(at, line.find_first_of("<>", at + 1) - at);
-      const std::string_view name = tag.substr(1, tag.find_first_of(" \t") - 1);
-      if (is_open()) {
-        if (name == closer_) closer_.clear();
-      } else if (!tag.ends_with('/') &&
-                 (name == "pre" || name == "nowiki" || name == "syntaxhighlight" || name == "source")) {
-        closer_ = "/" + std::string(name);
-      }
+  /// Nothing for an end marker.
+  std::optional<std::string> options_in(std::string_view marker) const {
+    if (at_start_.matches(marker) && marker.find("-->") == marker.size() - 3) {
+      const std::string_view words = trim(marker.substr(4, marker.size() - 7));
+      if (words == "/rabbitmq-graph") return std::nullopt;
+      if (!words.starts_with('/'))
+        return std::string(trim(words.substr(std::string_view("rabbitmq-graph").size())));
     }
+    fail(number_, R"(a marker takes one whole line, and ends with "-->")");
   }
 
-  Markup markup_;
-  std::string closer_;
-  std::size_t fence_column_ = 0;
+  [[noreturn]] void fail_without_end(std::string_view advice) const {
+    fail(blocks_.back().line, fmt::format("this marker has no end; add the line {}{}", end_marker, advice));
+  }
+
+  [[noreturn]] void fail(std::size_t line, std::string_view message) const {
+    throw Error("{}:{}: {}", page_, line, message);
+  }
+
+  const std::string& page_;
+  Pattern anywhere_{std::string(marker_start)};
+  Pattern at_start_{fmt::format("^{}", marker_start)};
+  std::vector<Block> blocks_;
+  bool in_block_ = false;
+  std::size_t number_ = 0;
+  std::size_t hidden_marker_ = 0;  ///< The line of the first marker in the code that is open.
 };
 
-/// What follows `<!-- WORD` at the start of a line.
-std::optional<std::string_view> after_word(std::string_view line, std::string_view word) {
-  line = trim(line);
-  if (!line.starts_with("<!--")) return std::nullopt;
-  line = trim(line.substr(4));
-  if (!line.starts_with(word)) return std::nullopt;
-  line.remove_prefix(word.size());
-  if (!line.empty() && run_of(line, " \t") == 0 && !line.starts_with("-->")) return std::nullopt;
-  return trim(line);
-}
-
-}  // namespace
-
-std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::string& page) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    throw Error("{} is UTF-16; save it as UTF-8", page);
-  std::vector<Block> blocks;
-  bool in_block = false;
-  CodeTracker code(markup);
-  std::size_t number = 0;
+template <typename Lines>
+std::vector<Block> blocks_in(std::string_view text, const std::string& page) {
+  Lines lines;
+  BlockFinder finder(page);
   for (std::size_t next = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
        next < text.size();) {
     const std::size_t start = next;
@@ -96,31 +98,18 @@ std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::
     const std::string_view rest_of_page = text.substr(start + line.size());
     const std::string_view newline = rest_of_page.substr(0, rest_of_page.starts_with("\r\n") ? 2 : 1);
     next = start + line.size() + newline.size();
-    ++number;
-    if (code.take(line)) continue;
-    const auto opening = after_word(line, "rabbitmq-graph");
-    const auto closing = after_word(line, "/rabbitmq-graph");
-    if (!opening && !closing) continue;
+    finder.take(lines.take(line), newline, start, next);
+  }
+  return finder.finish(lines.in_code());
+}
 
-    const std::string_view rest = opening ? *opening : *closing;
-    if (!rest.ends_with("-->") || rest.find("-->") != rest.size() - 3 || (closing && rest != "-->")) {
-      throw Error("{}:{}: a marker takes one whole line, and ends with \"-->\"", page, number);
-    }
-    if (opening && in_block) break;
-    if (closing && !in_block) throw Error("{}:{}: this end marker has no marker before it", page, number);
-    if (opening) {
-      blocks.push_back({number, std::string(trim(rest.substr(0, rest.size() - 3))),
-                        std::string(markup == Markup::markdown ? run_of(line, " ") : 0, ' '),
-                        std::string(newline), next});
-    } else {
-      blocks.back().end = start;
-    }
-    in_block = !in_block;
-  }
-  if (in_block) {
-    throw Error("{}:{}: this marker has no end; add the line {}{}", page, blocks.back().line, end_marker,
-                code.is_open() ? ", or close the code that hides it" : "");
-  }
+}  // namespace
+
+std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::string& page) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw Error("{} is UTF-16; save it as UTF-8", page);
+  std::vector<Block> blocks = markup == Markup::markdown ? blocks_in<MarkdownLines>(text, page)
+                                                         : blocks_in<WikitextLines>(text, page);
   if (blocks.empty()) {
     throw Error("{}:1: no marker outside code; add the lines <!-- rabbitmq-graph --format={} --> and {}",
                 page, markup == Markup::markdown ? "mermaid" : "png", end_marker);

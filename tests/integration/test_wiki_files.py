@@ -118,6 +118,9 @@ def test_check_shows_what_is_stale_and_a_fresh_page_is_not_touched(read, page, t
         ("a.md", "````\n```\n{}```\n````\n"),
         ("a.md", "- ```\n  {}  ```\n"),
         ("a.md", "```inline``` and `<!-- rabbitmq-graph -->`\n\n    <!-- rabbitmq-graph -->\n"),
+        ("a.md", "- item\n\n      <!-- rabbitmq-graph -->\n\n* * *\n    <!-- rabbitmq-graph -->\n"),
+        ("a.md", "> ```\n> <!-- rabbitmq-graph -->\n> ```\n"),
+        ("a.wiki", "Write <nowiki><!-- rabbitmq-graph --></nowiki>.\n"),
         ("a.wiki", "<pre>\n{}</pre><nowiki />\n"),
         ("a.wiki", '<SyntaxHighlight lang="html">\n{}</syntaxhighlight>\n'),
     ],
@@ -130,10 +133,28 @@ def test_markers_in_code_are_examples(read, page, name, example):
     assert text.startswith(example) and text.endswith(example) and "billing" in text
 
 
-def test_a_block_in_a_list_item_stays_in_it(read, page):
-    file = page(f"- item\n  <!-- rabbitmq-graph -->\n  {END}\n")
-    run("wiki", file, read)
-    assert all(line.startswith("  ") for line in file.read_text().splitlines()[1:] if line)
+@pytest.mark.parametrize(
+    "before, lead, margin",
+    [
+        ("- item\n", "  ", "  "),
+        ("- item\n  - deeper\n", "    ", "    "),
+        ("1. item\n    - deeper\nlazy\n\n", "        ", "        "),
+        ("- item\n\n", "\t", "\t"),
+        ("", "10. ", "    "),
+        ("> quote\n", "> ", "> "),
+        ("> ```\n> unclosed\n\n", "> - > ", ">   > "),
+        ("!!! note\n\n", "    ", "    "),
+    ],
+)
+def test_a_block_in_a_list_or_a_quote_stays_in_it(read, page, before, lead, margin):
+    plain = page(block() + block("--format=markdown"), "plain.md")
+    start = f"{before}{lead}<!-- rabbitmq-graph -->\n"
+    file = page(f"{start}{margin}{END}\n{margin}<!-- rabbitmq-graph --format=markdown -->\n{margin}{END}\n")
+    run("wiki", file, "--check", read, status=1)
+    run("wiki", plain, file, read)
+    lines = plain.read_text().splitlines()[1:]
+    assert file.read_text() == start + "".join((margin + line).rstrip() + "\n" for line in lines)
+    run("wiki", file, "--check", read)
 
 
 @pytest.mark.parametrize(
@@ -143,6 +164,12 @@ def test_a_block_in_a_list_item_stays_in_it(read, page):
         ("\n<!-- rabbitmq-graph -->\n", 2, "has no end"),
         (f"<!-- rabbitmq-graph -->\ntext\n{block()}", 1, "has no end"),
         (f"<!-- rabbitmq-graph -->\ntext\n```\n{END}\n```\n", 1, "has no end"),
+        (f"<!-- rabbitmq-graph -->\n    {END}\n\nprose\n\n    {block()}", 8, "no marker before it"),
+        (f"<!-- rabbitmq-graph -->\n    {END}\nprose\n    {block()}", 4, "indent it less"),
+        (f"<!-- rabbitmq-graph -->\nold {END}\nprose {block()}", 2, "one whole line"),
+        (f"<!-- rabbitmq-graph -->\n```\n{END}\nprose\n" + block("", "```dot\n```\n"), 1, "close the code"),
+        (f"{block()}| <!-- rabbitmq-graph --> |\n", 4, "one whole line"),
+        (f"{block()}```\n{block()}", 5, "never closed"),
         (f"{block()}{END}\n", 4, "no marker before it"),
         (f"<!-- rabbitmq-graph -->{END}\n", 1, "one whole line"),
         ("\n" + block("--url=http://u:s3cret@127.0.0.1:1/"), 2, "--url"),

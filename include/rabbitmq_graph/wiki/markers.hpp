@@ -13,7 +13,7 @@ enum class Markup { markdown, wikitext };
 struct Block {
   std::size_t line = 0;  ///< The marker's.
   std::string options;
-  std::string indent;   ///< The marker's, for a block inside a list item.
+  std::string margin;   ///< Keeps a line in the marker's lists and quotes.
   std::string newline;  ///< As the marker's line ends.
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -22,7 +22,7 @@ struct Block {
 };
 
 /// Markers in code are examples, and are passed over. Throws Error, with `page` and the line, for a marker
-/// without its partner, and if there is none.
+/// without its partner or in a doubtful place, and if there is none.
 std::vector<Block> find_blocks(std::string_view text, Markup markup, const std::string& page);
 
 }  // namespace rabbitmq_graph
