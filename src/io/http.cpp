@@ -4,8 +4,8 @@
 #include <list>
 #include <map>
 
+#include "io/http_transfer.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/http_transfer.hpp"
 #include "rabbitmq_graph/io/url.hpp"
 
 namespace rabbitmq_graph {
@@ -18,6 +18,8 @@ constexpr int most_retries = 3;
 constexpr int most_redirects = 5;
 constexpr std::chrono::milliseconds first_pause{200};
 constexpr int poll_milliseconds = 50;
+
+thread_local std::stop_token stop_of_thread;
 
 struct Job {
   HttpRequest request;
@@ -65,11 +67,18 @@ struct HttpClient::State {
       waiting.push_front(std::move(job));
       return;
     }
-    job->handler(reply);
+    try {
+      job->handler(reply);
+    } catch (const Error& error) {
+      // A reply that makes no sense may be the proxy's own.
+      if (!job->transfer->proxy()) throw;
+      throw Error("{}; the request went through {}", error.what(), job->transfer->proxy()->description);
+    }
   }
 
   void run() {
     while (!waiting.empty() || !running.empty()) {
+      if (stop_of_thread.stop_requested()) throw Error("the request was abandoned");
       start_due();
       int count = 0;
       curl_multi_perform(multi.get(), &count);
@@ -88,6 +97,8 @@ struct HttpClient::State {
     waiting.clear();
   }
 };
+
+void abandon_requests_on(std::stop_token stop) { stop_of_thread = std::move(stop); }
 
 HttpClient::HttpClient(TransportOptions options, Credentials credentials) {
   curl_global_init(CURL_GLOBAL_DEFAULT);

@@ -1,9 +1,10 @@
-#include "rabbitmq_graph/io/http_transfer.hpp"
+#include "io/http_transfer.hpp"
 
 #include <algorithm>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
+#include "rabbitmq_graph/io/tls.hpp"
 #include "rabbitmq_graph/io/url.hpp"
 
 namespace rabbitmq_graph {
@@ -11,8 +12,12 @@ namespace {
 
 constexpr double connect_seconds = 15;
 
+std::optional<Url> server_of(const std::string& url) {
+  return parse_url(url.substr(0, url.find_first_of("/?#", url.find("://") + 3)));
+}
+
 std::string origin_of(const std::string& url) {
-  auto parsed = parse_url(url.substr(0, url.find_first_of("/?#", url.find("://") + 3)));
+  auto parsed = server_of(url);
   if (!parsed) return "an unreadable address";
   if (parsed->port == (parsed->scheme == "https" ? "443" : "80")) parsed->port.clear();
   return parsed->origin();
@@ -32,26 +37,16 @@ void set_login(CURL* curl, const Credentials& credentials) {
 
 }  // namespace
 
-void set_tls(CURL* curl, const TransportOptions& options) {
-  if (!options.cacert.empty()) {
-    curl_easy_setopt(curl, CURLOPT_CAINFO, options.cacert.c_str());
-    curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
-  }
-  if (!options.cert.empty()) curl_easy_setopt(curl, CURLOPT_SSLCERT, options.cert.c_str());
-  if (!options.key.empty()) curl_easy_setopt(curl, CURLOPT_SSLKEY, options.key.c_str());
-  if (options.insecure) {
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
-    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
-  }
-}
-
 HttpTransfer::HttpTransfer(const HttpRequest& request, const TransportOptions& options,
                            const Credentials& credentials, CURLSH* share)
     : request_(request), timeout_seconds_(options.timeout_seconds) {
   if (!request.url.starts_with("http://") && !request.url.starts_with("https://")) {
     throw Error("{} must start with http:// or https://", without_credentials(request.url));
   }
+  if (const auto server = server_of(request.url)) proxy_ = proxy_for(*server);
   CURL* curl = handle();
+  curl_easy_setopt(curl, CURLOPT_PROXY, proxy_ ? proxy_->url.c_str() : "");
+  curl_easy_setopt(curl, CURLOPT_NOPROXY, "");
   curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "rabbitmq-graph");
   curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
@@ -111,7 +106,16 @@ bool HttpTransfer::failed_in_passing(CURLcode result) const {
          result == CURLE_PARTIAL_FILE || result == CURLE_HTTP2_STREAM;
 }
 
+/// Over HTTPS a proxy cannot answer in the server's place, and the servers that we read refuse in JSON.
+bool HttpTransfer::may_be_refused_by_proxy() const {
+  return proxy_ && request_.url.starts_with("http:") &&
+         (status() == 407 || ((status() == 403 || status() >= 500) && !body_.starts_with('{')));
+}
+
 std::string HttpTransfer::advice(CURLcode result) const {
+  const bool is_about_certificates = result == CURLE_PEER_FAILED_VERIFICATION ||
+                                     result == CURLE_SSL_CACERT_BADFILE || result == CURLE_SSL_CERTPROBLEM;
+  if (proxy_ && !is_about_certificates) return "check the proxy, or add the host to no_proxy";
   const bool secure = request_.url.starts_with("https:");
   switch (result) {
     case CURLE_COULDNT_CONNECT: return "check the host and port, and that the server is running";
@@ -130,7 +134,7 @@ std::string HttpTransfer::advice(CURLcode result) const {
 }
 
 HttpReply HttpTransfer::finish(CURLcode result) {
-  const std::string origin = origin_of(request_.url);
+  const std::string origin = origin_of(request_.url) + (proxy_ ? " through " + proxy_->description : "");
   if (too_large_) throw Error("a reply from {} is larger than the limit of {} MiB", origin, max_input_mib);
   if (body_.starts_with("AMQP")) {
     throw Error(
@@ -138,11 +142,15 @@ HttpReply HttpTransfer::finish(CURLcode result) {
         origin);
   }
   if (result != CURLE_OK) {
+    // curl's account of a malformed proxy quotes it, password and all.
+    const bool may_quote_proxy = result == CURLE_COULDNT_RESOLVE_PROXY;
     const std::string cause = result == CURLE_COULDNT_CONNECT ? "connection refused or host unreachable"
-                              : message_[0] != '\0'           ? message_.data()
-                                                              : curl_easy_strerror(result);
+                              : message_[0] != '\0' && !may_quote_proxy ? message_.data()
+                                                                        : curl_easy_strerror(result);
     throw Error("cannot read from {}: {}; {}", origin, cause, advice(result));
   }
+  if (may_be_refused_by_proxy())
+    throw Error("cannot read from {}: HTTP {}; {}", origin, status(), advice(result));
   if (status() == 0) throw Error("{} does not answer in HTTP; {}", origin, advice(result));
   return {status(), std::move(body_), request_.url};
 }

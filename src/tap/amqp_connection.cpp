@@ -1,12 +1,12 @@
 #include "tap/amqp_connection.hpp"
 
-#include <curl/curl.h>
 #include <sys/time.h>
 
 #include <array>
 #include <vector>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/io/tls.hpp"
 #include "tap/amqp_values.hpp"
 
 namespace rabbitmq_graph {
@@ -74,11 +74,9 @@ amqp_socket_t* secure_socket(amqp_connection_state_t state, const TransportOptio
   if (socket == nullptr) throw Error("cannot set up TLS");
   amqp_ssl_socket_set_verify_peer(socket, transport.insecure ? 0 : 1);
   amqp_ssl_socket_set_verify_hostname(socket, transport.insecure ? 0 : 1);
-  // rabbitmq-c 0.11 cannot find the system's authorities, and curl knows where they are.
-  const char* authorities =
-      transport.cacert.empty() ? curl_version_info(CURLVERSION_NOW)->cainfo : transport.cacert.c_str();
-  if (!transport.insecure && authorities != nullptr &&
-      amqp_ssl_socket_set_cacert(socket, authorities) != AMQP_STATUS_OK) {
+  const std::string authorities = trusted_authorities(transport);
+  if (!transport.insecure && !authorities.empty() &&
+      amqp_ssl_socket_set_cacert(socket, authorities.c_str()) != AMQP_STATUS_OK) {
     throw Error("cannot read certificates from {}", authorities);
   }
   const std::string& key = transport.key.empty() ? transport.cert : transport.key;

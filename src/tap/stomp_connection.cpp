@@ -6,7 +6,7 @@
 #include <array>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/http_transfer.hpp"
+#include "rabbitmq_graph/io/tls.hpp"
 
 namespace rabbitmq_graph {
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -65,5 +66,8 @@ class HttpClient {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Makes the calling thread's requests throw Error soon after a stop is requested.
+void abandon_requests_on(std::stop_token stop);
 
 }  // namespace rabbitmq_graph

@@ -7,11 +7,10 @@
 #include <optional>
 #include <string>
 
+#include "io/proxy.hpp"
 #include "rabbitmq_graph/io/http.hpp"
 
 namespace rabbitmq_graph {
-
-void set_tls(CURL* curl, const TransportOptions& options);
 
 /// One attempt at one request, for HttpClient.
 class HttpTransfer {
@@ -32,14 +31,18 @@ class HttpTransfer {
   /// Where the reply redirects to. Throws Error if that is another origin.
   std::optional<std::string> redirect() const;
 
+  const std::optional<Proxy>& proxy() const { return proxy_; }
+
  private:
   static std::size_t receive(char* data, std::size_t, std::size_t size, void* self);
   void set_body();
   long status() const;
+  bool may_be_refused_by_proxy() const;
   std::string advice(CURLcode result) const;
 
   const HttpRequest& request_;
   double timeout_seconds_;
+  std::optional<Proxy> proxy_;
   std::string body_;
   bool too_large_ = false;
   std::array<char, CURL_ERROR_SIZE> message_{};
