@@ -67,7 +67,7 @@ class DotWriter {
 
   std::string write() && {
     out_ = "digraph G {\n";
-    diagram_.view == View::apps ? write_apps() : write_flow();
+    diagram_.view == View::apps && !is_grouped(diagram_) ? write_apps() : write_flow();
     return std::move(out_ += "}\n");
   }
 
@@ -132,7 +132,7 @@ class DotWriter {
 
   void write_plain_edges() {
     for (const auto& edge : diagram_.edges) {
-      if (edge.kind == ConnectionKind::route) continue;
+      if (edge.kind == ConnectionKind::route && !diagram_.routes.empty()) continue;
       out_.append("  ").append(names_[edge.from]).append("->").append(names_[edge.to]);
       write_attributes(edge);
     }

@@ -24,6 +24,7 @@ void write_node(JsonLines& out, const Node& node) {
       .arguments("arguments", details.arguments)
       .arguments("settings", details.settings);
   if (node.ref.kind == Kind::module) out.texts("captions", node.captions);
+  if (node.ref.kind == Kind::group) out.texts("members", node.members);
   const auto figure = [&](std::string_view key, const auto& value) {
     if (value) out.raw(key, fmt::format("{}", *value));
   };
@@ -54,6 +55,7 @@ std::string render_json(const FormatInput& input) {
   for (const auto& edge : diagram.edges) {
     out.row().text("from", diagram.nodes[edge.from].id).text("to", diagram.nodes[edge.to].id);
     write_change(out.text("kind", name_of(edge.kind)).text("label", edge.label), edge.change);
+    if (edge.count > 0) out.raw("count", fmt::to_string(edge.count));
   }
   if (diagram.view == View::apps) {
     out.list("routes");

@@ -128,7 +128,8 @@ std::string render_mermaid(const FormatInput& input) {
     input.notice(
         fmt::format("GitHub and GitLab will not draw this diagram: it has {} edges and {} characters, and "
                     "Mermaid's limits are {} and {}; "
-                    "narrow it with --focus, --vhost or --include, or use --format=svg or html",
+                    "get an overview with --group-by, narrow it with --focus, --vhost or --include, or use "
+                    "--format=svg or html",
                     input.diagram.edges.size(), text.size(), most_edges, most_characters));
   }
   return text;

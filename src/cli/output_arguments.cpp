@@ -131,6 +131,13 @@ std::vector<Option> view_options(OutputArguments& output) {
        "apps: who sends what to whom, by routing keys; flow: exchanges, queues and applications; auto "
        "(default)",
        take_view, views},
+      {"--group-by", "WHAT",
+       "An overview, with one box for each owner, vhost or prefix (the telling word of a name)",
+       [&output](const std::string& name) {
+         require_one_of("grouping", name, names_of<GroupBy>());
+         output.group_by = parse_enum<GroupBy>(name);
+       },
+       names_of<GroupBy>()},
       {"--dot-applications-only", "", "The apps view without entities",
        [&output, select_apps](const std::string&) {
          select_apps("--dot-applications-only");

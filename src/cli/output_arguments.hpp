@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "rabbitmq_graph/views/grouping.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {
@@ -15,6 +16,7 @@ struct OutputArguments {
   std::string path;    ///< Empty for stdout.
   std::string layout = "auto";
   std::optional<View> view;  ///< Empty for auto.
+  std::optional<GroupBy> group_by;
   AppsOptions apps;
   bool gem_option = false;  ///< One of the gem's options or format names was given.
 
@@ -37,7 +39,7 @@ Option format_option(OutputArguments& output, const std::vector<std::string>& fo
 Option output_option(OutputArguments& output);
 Option layout_option(OutputArguments& output);
 
-/// `--view` and the gem's two options.
+/// `--view`, `--group-by` and the gem's two options.
 std::vector<Option> view_options(OutputArguments& output);
 
 }  // namespace rabbitmq_graph

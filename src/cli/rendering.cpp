@@ -34,7 +34,8 @@ TopologyView::TopologyView(const Graph& graph, std::vector<Filter> filters, cons
 }
 
 std::string TopologyView::render(const std::string& format) const {
-  FormatInput input = input_for(diagram_, output_);
+  const Diagram& shown = output_.group_by ? grouped(diagram_, *output_.group_by) : diagram_;
+  FormatInput input = input_for(shown, output_);
   input.other_view = [this] { return draw(diagram_.view == View::apps ? View::flow : View::apps); };
   return find_format(format)->render(input);
 }

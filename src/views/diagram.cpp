@@ -28,6 +28,10 @@ std::vector<std::string> title_lines(const Node& node) {
   return lines;
 }
 
+bool is_grouped(const Diagram& diagram) {
+  return !diagram.nodes.empty() && diagram.nodes.front().ref.kind == Kind::group;  // Groups come first.
+}
+
 std::vector<std::string> vhosts_of(const Diagram& diagram) {
   std::set<std::string> vhosts;
   for (const auto& node : diagram.nodes) {
@@ -37,7 +41,7 @@ std::vector<std::string> vhosts_of(const Diagram& diagram) {
 }
 
 std::vector<std::string_view> frame_of_nodes(const Diagram& diagram) {
-  if (diagram.view != View::flow || vhosts_of(diagram).size() < 2)
+  if (diagram.view != View::flow || is_grouped(diagram) || vhosts_of(diagram).size() < 2)
     return std::vector<std::string_view>(diagram.nodes.size());
   std::vector<std::string_view> frames;
   frames.reserve(diagram.nodes.size());

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "rabbitmq_graph/model/effective_settings.hpp"
@@ -62,6 +63,19 @@ void add_status(Node& node, const Vertex& vertex) {
   if (vertex.named_by == Naming::account) mark(Status::guessed, "guessed from its account");
 }
 
+bool is_unbound(const Graph& graph, std::size_t vertex) {
+  const Vertex& object = graph.vertices()[vertex];
+  const Topology& topology = graph.topology();
+  const auto is_binding = [&](std::size_t index) {
+    return graph.connections()[index].kind == ConnectionKind::binding;
+  };
+  return (topology.origin == Origin::rabbitmq || topology.origin == Origin::definitions) &&
+         (object.queue != nullptr || object.exchange != nullptr) &&
+         topology.knows(Aspect::objects, object.ref.vhost) &&
+         std::ranges::none_of(graph.incoming(vertex), is_binding) &&
+         std::ranges::none_of(graph.outgoing(vertex), is_binding);
+}
+
 /// Unnamed applications are told apart by the one object that each touches.
 std::string id_of(const Graph& graph, std::size_t vertex) {
   if (graph.vertices()[vertex].named_by != Naming::none) return node_id(graph.vertices()[vertex].ref);
@@ -93,6 +107,7 @@ Node node_of(const Graph& graph, std::size_t vertex) {
   if (source.topic != nullptr) node.temporary = source.topic->temporary;
   if (source.component != nullptr) add_component(node, details, *source.component);
   add_status(node, source);
+  node.unbound = is_unbound(graph, vertex);
   if (const auto stats = topology.stats.find(source.ref); stats != topology.stats.end()) {
     details.stats = stats->second;
     add_stats(node, details.stats);

@@ -7,26 +7,28 @@
 namespace rabbitmq_graph {
 namespace {
 
+// DOT has the names, which are the colours of the gem and of the wiki. Our own pictures have calmer ones.
 constexpr Colour grey{"gray35", "#595959"};
 constexpr Colour pale_grey{"gray92", "#ebebeb"};
 constexpr Colour white{"white", "#ffffff"};
-constexpr Colour red{"red", "#ff0000"};
-constexpr Colour red_fill{"red", "#ff8a80"};  // DOT has the gem's red. Text reads better on a lighter one.
+constexpr Colour red{"red", "#d42a20"};
+constexpr Colour red_fill{"red", "#f5b9b2"};
 constexpr Colour dark_red{"firebrick", "#b22222"};
 constexpr Colour dark_green{"forestgreen", "#228b22"};
 constexpr Colour dark_orange{"darkorange3", "#cd6600"};
 constexpr Colour blue{"royalblue3", "#3a5fcd"};
-constexpr Colour pale_turquoise{"paleturquoise1", "#bbffff"};
-constexpr Colour pale_green{"palegreen1", "#9aff9a"};
-constexpr Colour sky_blue{"lightskyblue1", "#b0e2ff"};
-constexpr Colour turquoise{"turquoise", "#40e0d0"};
-constexpr Colour pink{"palevioletred1", "#ff82ab"};
-constexpr Colour bright_blue{"royalblue1", "#4876ff"};
-constexpr Colour thistle{"thistle2", "#eed2ee"};
-constexpr Colour pale_gold{"lightgoldenrod1", "#ffec8b"};
-constexpr Colour yellow{"yellow", "#ffff00"};
-constexpr Colour cream{"papayawhip", "#ffefd5"};
-constexpr Colour orange{"orange", "#ffa500"};
+constexpr Colour pale_turquoise{"paleturquoise1", "#cdeef0"};
+constexpr Colour pale_green{"palegreen1", "#cfeccb"};
+constexpr Colour sky_blue{"lightskyblue1", "#cfe3f5"};
+constexpr Colour turquoise{"turquoise", "#a9dfd9"};
+constexpr Colour pink{"palevioletred1", "#f5c6d5"};
+constexpr Colour bright_blue{"royalblue1", "#c2d1f7"};
+constexpr Colour thistle{"thistle2", "#e8d7ec"};
+constexpr Colour pale_gold{"lightgoldenrod1", "#f3e7b5"};
+constexpr Colour yellow{"yellow", "#f6eea6"};
+constexpr Colour cream{"papayawhip", "#fbefdc"};
+constexpr Colour orange{"orange", "#f8d09a"};
+constexpr Colour pale_slate{"lavender", "#e1e6f2"};
 constexpr Colour pale_red{"mistyrose", "#ffe4e1"};
 
 NodeStyle style_of_kind(Kind kind, View view) {
@@ -39,6 +41,7 @@ NodeStyle style_of_kind(Kind kind, View view) {
     case Kind::api: return {Shape::hexagon, &bright_blue};
     case Kind::module: return {Shape::component, &thistle};
     case Kind::broker: return {Shape::box3d, &pale_gold};
+    case Kind::group: return {Shape::box, &pale_slate, &black, Dash::solid, 1.5};
     case Kind::application: break;
   }
   return {Shape::oval, view == View::apps ? &yellow : &cream};
@@ -55,6 +58,18 @@ std::string change_mark(Change change) {
           : change == Change::removed ? "\u2212 "
                                       : "~ ") +
          std::string(name_of(change));
+}
+
+/// What a line between groups counts.
+std::string counted(const Edge& edge) {
+  switch (edge.kind) {
+    case ConnectionKind::binding: return count_of(edge.count, "binding");
+    case ConnectionKind::consumes: return count_of(edge.count, "consumer");
+    case ConnectionKind::publishes: return count_of(edge.count, "publisher");
+    case ConnectionKind::dead_letter: return count_of(edge.count, "dead-letter route");
+    case ConnectionKind::federation: return count_of(edge.count, "federation link");
+    default: return count_of(edge.count, name_of(edge.kind));
+  }
 }
 
 }  // namespace
@@ -95,6 +110,7 @@ std::string_view text_colour(const EdgeStyle& style) {
 }
 
 std::string edge_caption(const Edge& edge) {
+  if (edge.count > 0) return counted(edge);
   const bool plain = edge.kind == ConnectionKind::binding || edge.kind == ConnectionKind::consumes ||
                      edge.kind == ConnectionKind::publishes || edge.kind == ConnectionKind::flow ||
                      edge.kind == ConnectionKind::route;
@@ -120,7 +136,7 @@ std::vector<Node> legend_of(const Diagram& diagram) {
   for (const auto& node : diagram.nodes) present.insert(node.ref.kind);
   std::vector<Node> legend;
   for (const Kind kind : {Kind::system, Kind::api, Kind::application, Kind::module, Kind::exchange,
-                          Kind::topic, Kind::queue, Kind::broker}) {
+                          Kind::topic, Kind::queue, Kind::broker, Kind::group}) {
     const std::string name(name_of(kind));
     if (present.contains(kind)) legend.push_back({"legend:" + name, {kind, "", name}});
   }

@@ -99,12 +99,20 @@ class NodeTables {
     return table;
   }
 
+  Table groups() const {
+    Table table{"Groups", {"Group", "Members"}};
+    for (const Node& node : diagram_.nodes) {
+      if (node.ref.kind == Kind::group) table.rows.push_back({{node.ref.name}, caption_lines(node)});
+    }
+    return table;
+  }
+
   /// The nodes that the other tables only name, where there is more to say.
   Table described() const {
     Table table{"Descriptions", {"Name", "Kind", "Details", "Description", "Message format"}};
     const auto add = [&](const Node& node) {
       const bool in_broker = lives_in_vhost(node.ref.kind);
-      if (in_broker && diagram_.view == View::flow) return;
+      if (node.ref.kind == Kind::group || (in_broker && diagram_.view == View::flow)) return;
       const bool plain = in_broker || node.ref.kind == Kind::application || node.ref.kind == Kind::entity;
       const Cell details = in_broker ? Cell{} : caption_lines(node);
       if (plain && details.empty() && details_of(node).description.empty() && details_of(node).format.empty())
@@ -121,11 +129,12 @@ class NodeTables {
   }
 
   Table other_connections() const {
-    Table table{"Other connections", {"From", "To", "How"}};
+    Table table{is_grouped(diagram_) ? "Connections" : "Other connections", {"From", "To", "How"}};
     for (const auto& edge : diagram_.edges) {
       const bool listed = edge.kind == ConnectionKind::binding || edge.kind == ConnectionKind::consumes ||
                           edge.kind == ConnectionKind::publishes;
-      if (edge.kind == ConnectionKind::route || (listed && diagram_.view == View::flow)) continue;
+      const bool is_told = edge.kind == ConnectionKind::route || (listed && diagram_.view == View::flow);
+      if (is_told && !is_grouped(diagram_)) continue;
       const auto name = [&](std::size_t node) {
         return with_remark(shown_name(diagram_.nodes[node]),
                            several_vhosts_ ? diagram_.nodes[node].ref.vhost : "");
@@ -198,6 +207,7 @@ std::vector<Table> tables_of(const Diagram& diagram) {
   const NodeTables nodes(diagram);
   std::vector<Table> tables;
   const auto add = [&](Table table) { drop_empty_columns(tables.emplace_back(std::move(table))); };
+  add(nodes.groups());
   if (diagram.view == View::apps) {
     add_route_tables(diagram, tables);
   } else {

@@ -7,7 +7,7 @@
 
 namespace rabbitmq_graph {
 
-enum class Kind { exchange, queue, topic, application, entity, system, api, module, broker };
+enum class Kind { exchange, queue, topic, application, entity, system, api, module, broker, group };
 
 enum class ConnectionKind {
   binding,
@@ -51,9 +51,8 @@ template <typename Enum>
 inline constexpr auto enum_names = nullptr;
 
 template <>
-inline constexpr auto enum_names<Kind> = std::to_array<std::string_view>({"exchange", "queue", "topic",
-                                                                          "application", "entity", "system",
-                                                                          "api", "module", "broker"});
+inline constexpr auto enum_names<Kind> = std::to_array<std::string_view>(
+    {"exchange", "queue", "topic", "application", "entity", "system", "api", "module", "broker", "group"});
 template <>
 inline constexpr auto enum_names<ConnectionKind> =
     std::to_array<std::string_view>({"binding", "consumes", "publishes", "dead-letter", "alternate", "shovel",

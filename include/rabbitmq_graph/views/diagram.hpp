@@ -55,6 +55,8 @@ struct Node {
   std::string label;                           ///< From the notes; see `title_lines`.
   std::vector<std::string> captions;           ///< Short lines under the name: type, "missing", figures.
   std::shared_ptr<const NodeDetails> details;  ///< Null if all are empty; see `details_of`.
+  bool unbound = false;              ///< A RabbitMQ queue or exchange that is known to have no binding.
+  std::vector<std::string> members;  ///< A group's, by id.
 };
 
 struct Edge {
@@ -64,6 +66,7 @@ struct Edge {
   std::string label;
   bool dangling = false;  ///< Part of a route without a publisher or a consumer: the gem's red.
   Change change = Change::none;
+  std::size_t count = 0;  ///< At a group, how many edges it stands for.
 };
 
 /// One row of the apps view. Its edges are `from -> via -> to`, or `from -> to` without an entity node.
@@ -101,6 +104,8 @@ const NodeDetails& details_of(const Node& node);
 
 /// The lines that name a node, each passed through `visible`: the notes' label, else the name.
 std::vector<std::string> title_lines(const Node& node);
+
+bool is_grouped(const Diagram& diagram);
 
 /// The vhosts that have a node, sorted.
 std::vector<std::string> vhosts_of(const Diagram& diagram);

@@ -15,7 +15,7 @@ struct Colour {
   std::string_view rgb;
 };
 
-inline constexpr Colour black{"black", "#000000"};
+inline constexpr Colour black{"black", "#2b323c"};
 
 /// For names, and for what is said about them.
 inline constexpr std::string_view ink = "#14181f";
