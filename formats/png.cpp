@@ -1,5 +1,4 @@
-#include <utility>
-
+#include "picture.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
@@ -21,15 +20,16 @@ double scale_for(double megapixels) {
 }  // namespace
 
 std::string render_png(const FormatInput& input) {
-  Scene scene = lay_out(input.diagram, input.layout);
+  const Scene scene = lay_out(input.diagram, input.layout);
   const double megapixels = scene.width * scene.height / 1e6;
   if (megapixels > max_megapixels) {
     throw Error(
         "a readable PNG would be {} by {} pixels, over the limit of {} megapixels; use --format=svg or "
-        "--format=html, or draw a part with --focus, --include or --vhost",
+        "--format=html, get an overview with --group-by, or draw a part with --focus, --include or --vhost",
         scene.width, scene.height, max_megapixels);
   }
-  return paint(std::move(scene), Picture::png, scale_for(megapixels));
+  advise_on_size(scene, input);
+  return paint(scene, Picture::png, scale_for(megapixels));
 }
 
 }  // namespace rabbitmq_graph

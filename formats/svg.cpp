@@ -1,13 +1,14 @@
+#include "picture.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
-#include "rabbitmq_graph/layout/painter.hpp"
-#include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/layout/svg_writer.hpp"
 
 namespace rabbitmq_graph {
 
 std::string render_svg(const FormatInput& input) {
-  // Graphviz writes each hyphen as an entity, which would hide most names from grep.
-  return replace_all(paint(lay_out(input.diagram, input.layout), Picture::svg), "&#45;", "-");
+  const Scene scene = lay_out(input.diagram, input.layout);
+  advise_on_size(scene, input);
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + svg_of(scene, input.diagram);
 }
 
 }  // namespace rabbitmq_graph

@@ -18,7 +18,9 @@ constexpr double min_box_width = 54;
 constexpr double continuation_indent = 12;
 constexpr double list_column_gap = 14;
 constexpr std::size_t min_list_rows = 16;
-constexpr std::size_t max_folded_lines = 12;
+constexpr double badge_room = 13;
+constexpr double max_reference_width = 170;
+constexpr std::string_view reference_label_mark = "\u2003▹";  // Indented, under its reference.
 constexpr std::size_t max_listed_family = 4;
 
 /// The names of folded queues, with a large numbered family as its first and last.
@@ -31,7 +33,7 @@ std::vector<std::string> folded_titles(const Diagram& diagram, Indexes nodes) {
   std::vector<std::string> lines;
   std::size_t left = nodes.size();
   for (auto& family : families) {
-    if (lines.size() >= max_folded_lines) {
+    if (lines.size() >= 2 * max_stack_lines) {
       lines.push_back(fmt::format("and {} more", left));
       break;
     }
@@ -57,6 +59,13 @@ class Typesetter {
       box_.texts.push_back({std::move(line), {0, y_ + baseline(font)}, font, true, colour});
       y_ += font.line_height;
     }
+  }
+
+  /// At the left of the first line, with as much room at its right so that the name stays in the middle.
+  void add_badge(Text badge) {
+    width_ = std::max(width_, text_width(box_.texts.front().text, box_.texts.front().font) + 2 * badge_room);
+    badge.at = {padding_.side - 4, box_.texts.front().at.y};
+    box_.texts.push_back(std::move(badge));
   }
 
   void add_list(std::vector<Text> entries) {
@@ -117,16 +126,40 @@ class Typesetter {
 void fill_box(Box& box, std::vector<std::string> titles, const std::vector<std::string>& captions,
               BoxContent content) {
   if (content.is_repeated && !titles.empty()) titles.back() += fmt::format(" {}", repeat_mark);
-  box.texts.reserve(titles.size() + captions.size() + content.details.size());
   Typesetter typesetter(box);
   for (const auto& title : titles)
     typesetter.add_centred(title, content.is_hub ? heading_font : name_font, ink);
   for (const auto& caption : captions) typesetter.add_centred(caption, detail_font, muted_ink);
+  if (content.badge && !box.texts.empty()) typesetter.add_badge(std::move(*content.badge));
   typesetter.add_list(std::move(content.details));
   typesetter.finish();
 }
 
 }  // namespace
+
+void add_labels(const Bundle& bundle, std::vector<Text>& details) {
+  for (const Label& label : bundle.labels)
+    details.push_back({.text = fmt::format("{} {}", label_mark, label.text), .colour = label.colour});
+}
+
+Text reference_to(const Sketch& sketch, const Bundle& bundle, bool outgoing, const std::string& name) {
+  return {.text = fmt::format("{} {}", outgoing ? outgoing_mark : incoming_mark, name),
+          .colour = text_colour(bundle.style),
+          .refers_to = sketch.items[outgoing ? bundle.to : bundle.from].nodes.front(),
+          .edges = list_of(bundle.edges)};
+}
+
+void add_reference(Text reference, const Bundle& bundle, std::vector<Text>& details) {
+  const std::vector<Label>& labels = bundle.labels;
+  const bool fits_one_line = labels.size() == 1 && text_width(reference.text + labels.front().text,
+                                                              detail_font) <= max_reference_width;
+  if (fits_one_line) reference.text += fmt::format(" ({})", labels.front().text);
+  details.push_back(std::move(reference));
+  if (fits_one_line) return;
+  for (const Label& label : labels)
+    details.push_back(
+        {.text = fmt::format("{} {}", reference_label_mark, label.text), .colour = label.colour});
+}
 
 Box make_box(const Diagram& diagram, Indexes nodes, BoxContent content) {
   const Node& first = diagram.nodes[nodes.front()];
@@ -137,6 +170,7 @@ Box make_box(const Diagram& diagram, Indexes nodes, BoxContent content) {
     captions.insert(captions.begin(), count_of(nodes.size(), name_of(first.ref.kind)));
     for (const std::size_t node : nodes) box.searchable.push_back(visible(diagram.nodes[node].ref.name));
   }
+  if (content.joins_captions && !captions.empty()) captions = {join(captions, ", ")};
   fill_box(box, folded ? folded_titles(diagram, nodes) : title_lines(first), captions, std::move(content));
   return box;
 }

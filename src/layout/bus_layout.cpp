@@ -4,11 +4,11 @@
 #include <cmath>
 #include <iterator>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "layout/boxes.hpp"
 #include "layout/bus_boxes.hpp"
+#include "layout/chain.hpp"
 #include "layout/packing.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
 
@@ -57,64 +57,69 @@ Path elbow(Point from, double turn, Point to) {
 
 class Builder {
  public:
-  explicit Builder(const Sketch& sketch)
-      : sketch_(sketch), plan_(plan_bus(sketch)), writer_(sketch, plan_), boxes_(plan_.spots.size()) {}
+  explicit Builder(const Sketch& sketch) : sketch_(sketch), plan_(plan_bus(sketch)), writer_(sketch, plan_) {
+    for (std::size_t spot = 0; spot < plan_.spots.size(); ++spot) boxes_.push_back(writer_.box_for(spot));
+  }
 
   Scene build() && {
-    // With room to spare for the trunks and the legend, since growing would copy it all.
-    heap_.boxes.reserve(2 * plan_.spots.size());
-    heap_.wires.reserve(2 * plan_.spots.size());
     std::map<std::string_view, std::vector<std::size_t>> roots_by_frame;
     for (const std::size_t root : plan_.roots)
       roots_by_frame[sketch_.items[plan_.spots[root].item].frame].push_back(root);
     PartsByFrame parts;
     for (const auto& [frame, roots] : roots_by_frame) parts[frame] = trees(roots);
-    return pack_in_frames(std::move(heap_), parts);
+    Scene scene = writer_.badge_key();
+    scene.add_below(pack_in_frames(std::move(parts)), trunk_gap);
+    return scene;
   }
 
  private:
   /// Large hubs all take the page's width, so that they stack without gaps.
-  std::vector<Part> trees(const std::vector<std::size_t>& roots) {
-    std::vector<Part> parts(roots.size());
+  PartsByRole trees(const std::vector<std::size_t>& roots) {
+    std::vector<Scene> parts(roots.size());
     std::map<std::size_t, std::vector<Block>> hubs;
     std::map<std::size_t, double> areas;
     double area = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) {
-      if (!has_trunk(plan_, plan_.spots[roots[i]])) {
-        parts[i] = heap_.place(with_feeders(roots[i], branch(roots[i])).scene, {});
+      const Spot& root = plan_.spots[roots[i]];
+      if (root.next_stage || !has_trunk(plan_, root)) {
+        parts[i] = root.next_stage ? chain(roots[i]) : with_feeders(roots[i], branch(roots[i])).scene;
         area += area_of(parts[i]);
         continue;
       }
-      hubs[i] = branches_of(plan_.spots[roots[i]]);
+      hubs[i] = branches_of(root);
       for (const Block& block : hubs[i]) areas[i] += area_of(block.scene);
       area += areas[i];
     }
     const double page = page_width(area);
     const double gap = part_gap(page);
-    for (auto& hub : hubs) {
+    for (auto& [i, blocks] : hubs) {
       // A half, a third or a quarter of the page, less the gap, lets smaller hubs stand side by side.
-      const double across = std::max(1.0, std::floor(page / page_width(areas[hub.first])));
-      parts[hub.first] =
-          heap_.place(trunk(roots[hub.first], std::move(hub.second), (page + gap) / across - gap), {});
+      const double across = std::max(1.0, std::floor(page / page_width(areas[i])));
+      parts[i] = trunk(roots[i], std::move(blocks), (page + gap) / across - gap);
     }
-    return parts;
+    PartsByRole by_role;
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      const Spot& root = plan_.spots[roots[i]];
+      by_role[root.is_entry ? Role::entry : role_of(sketch_, root.item)].push_back(std::move(parts[i]));
+    }
+    return by_role;
+  }
+
+  Scene chain(std::size_t root) {
+    std::vector<Stage> stages;
+    for (std::optional spot = root; spot; spot = plan_.spots[*spot].next_stage) {
+      const std::vector<std::size_t>& lines = plan_.spots[*spot].lines;
+      stages.push_back(
+          {with_feeders(*spot, branch(*spot)).scene, lines.empty() ? Wire{} : wire({}, lines.front())});
+    }
+    return chained(std::move(stages));
   }
 
   Wire wire(Path path, std::size_t bundle) const {
     return {std::move(path), sketch_.bundles[bundle].style, list_of(sketch_.bundles[bundle].edges)};
   }
 
-  /// Made when it is first needed, which is just before it is placed.
-  Box& box_at(std::size_t spot) {
-    if (!boxes_[spot]) boxes_[spot] = std::make_unique<Box>(writer_.box_for(spot));
-    return *boxes_[spot];
-  }
-
-  Box take_box(std::size_t spot) {
-    Box box = std::move(box_at(spot));
-    boxes_[spot].reset();
-    return box;
-  }
+  Box take_box(std::size_t spot) { return std::move(boxes_[spot]); }
 
   Block single(std::size_t index) {
     const Spot& spot = plan_.spots[index];
@@ -132,19 +137,18 @@ class Builder {
     for (const std::size_t sibling : siblings) {
       spots.insert(spots.end(), plan_.spots[sibling].twins.begin(), plan_.spots[sibling].twins.end());
     }
-    const auto width = [&](std::size_t spot) { return box_at(spot).rect.width; };
+    const auto width = [&](std::size_t spot) { return boxes_[spot].rect.width; };
     std::sort(spots.begin(), spots.end(), [&](std::size_t a, std::size_t b) { return width(a) > width(b); });
     double shared = 0;
     for (const std::size_t spot : spots) {
       if (shared == 0 || width(spot) < shared * 0.7) shared = width(spot);
-      widen(box_at(spot), shared);
+      widen(boxes_[spot], shared);
     }
   }
 
   std::vector<Block> branches_of(const Spot& spot) {
     even_out(spot.children);
     std::vector<Block> blocks;
-    blocks.reserve(spot.children.size());
     for (const std::size_t child : spot.children) blocks.push_back(branch(child));
     return blocks;
   }
@@ -220,7 +224,7 @@ class Builder {
     std::vector<std::size_t> row_of;
     std::vector<double> rails{0};
     for (const std::size_t spot : plan_.spots[root].feeders) {
-      const Rect rect = box_at(spot).rect;
+      const Rect rect = boxes_[spot].rect;
       if (at.x > stub && at.x + rect.width > width) {
         at = {stub, rails.back() + row_gap};
         rails.push_back(0);
@@ -253,7 +257,6 @@ class Builder {
     std::stable_sort(blocks.begin(), blocks.end(),
                      [&](const auto& a, const auto& b) { return length(a) < length(b); });
     std::vector<Size> sizes;
-    sizes.reserve(blocks.size());
     for (const Block& block : blocks) sizes.push_back(block.scene);
     const Point origin{stub + trunk_gap, scene.height + 2 * trunk_gap};
     const std::vector<Point> corners = in_columns(sizes, width - origin.x, hub_gaps);
@@ -295,8 +298,7 @@ class Builder {
   const Sketch& sketch_;
   BusPlan plan_;
   BusBoxWriter writer_;
-  std::vector<std::unique_ptr<Box>> boxes_;
-  Scene heap_;
+  std::vector<Box> boxes_;
 };
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "layout/bus_roles.hpp"
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -23,11 +25,14 @@ constexpr std::size_t max_twins = 11;
 class Planner {
  public:
   explicit Planner(const Sketch& sketch)
-      : sketch_(sketch), parent_line_(sketch.items.size(), none), child_count_(sketch.items.size()) {
+      : sketch_(sketch),
+        stage_line_(stage_lines(sketch)),
+        is_entry_(entries_of(sketch)),
+        parent_line_(sketch.items.size(), none),
+        child_count_(sketch.items.size()) {
     plan_.main_spot.assign(sketch.items.size(), none);
     plan_.spot_count.resize(sketch.items.size());
     plan_.line_spot.resize(sketch.bundles.size());
-    plan_.spots.reserve(sketch.items.size() + sketch.bundles.size());
   }
 
   BusPlan plan() && {
@@ -36,7 +41,10 @@ class Planner {
     cut_large_branches();
     plant_trees();
     join_twins();
-    for (const std::size_t root : plan_.roots) choose_main_spots(root);
+    for (const std::size_t root : plan_.roots) {
+      for (std::optional stage = root; stage; stage = plan_.spots[*stage].next_stage)
+        choose_main_spots(*stage);
+    }
     return std::move(plan_);
   }
 
@@ -46,10 +54,14 @@ class Planner {
   std::size_t parent(std::size_t item) const { return from(parent_line_[item]); }
   Kind kind(std::size_t item) const { return sketch_.items[item].kind; }
 
-  /// The way that messages take when something goes wrong.
-  bool is_detour(std::size_t bundle) const {
-    const ConnectionKind way = sketch_.bundles[bundle].kind;
-    return way == ConnectionKind::dead_letter || way == ConnectionKind::alternate;
+  bool is_detour(std::size_t bundle) const { return rabbitmq_graph::is_detour(sketch_.bundles[bundle]); }
+
+  /// The line from an item to the next stage of its chain.
+  std::optional<std::size_t> onward_line(std::size_t item) const {
+    for (const std::size_t bundle : sketch_.items[item].out) {
+      if (stage_line_[to(bundle)] == bundle) return bundle;
+    }
+    return std::nullopt;
   }
 
   /// Whether a box for `guest` may stand in the frame of `host` without seeming to be in the wrong vhost.
@@ -69,13 +81,15 @@ class Planner {
   }
 
   void choose_parents() {
+    const std::vector<Supply> supply = supply_of(sketch_);
     for (std::size_t item = 0; item < sketch_.items.size(); ++item) {
       const Indexes in = sketch_.items[item].in;
-      if (in.empty() || (in.size() > 1 && kind(item) != Kind::queue)) continue;
-      // The sender with most to say, and of equals the one that has fewest children, which spreads them out.
+      if (in.empty() || stage_line_[item] || (in.size() > 1 && kind(item) != Kind::queue)) continue;
+      // The sender that most surely has messages, then the one with most to say, then the busiest.
       const auto cost = [&](std::size_t bundle) {
-        return std::tuple(!may_visit(item, from(bundle)), is_detour(bundle),
-                          none - sketch_.bundles[bundle].labels.size(), child_count_[from(bundle)]);
+        return std::tuple(!may_visit(item, from(bundle)), is_detour(bundle), supply[from(bundle)],
+                          none - sketch_.bundles[bundle].labels.size(),
+                          none - sketch_.items[from(bundle)].out.size());
       };
       const std::size_t best = *std::min_element(
           in.begin(), in.end(), [&](std::size_t a, std::size_t b) { return cost(a) < cost(b); });
@@ -130,7 +144,7 @@ class Planner {
       rows[item] = std::max<std::size_t>(1, rows[item] + copies);
       if (parent_line_[item] == none) continue;
       const std::size_t above = parent(item);
-      if (child_count_[item] >= hub_children || rows[item] > max_branch_rows ||
+      if (child_count_[item] >= hub_children || onward_line(item) || rows[item] > max_branch_rows ||
           depth[item] > max_branch_depth) {
         cut(item);
       } else {
@@ -153,7 +167,7 @@ class Planner {
   }
 
   std::size_t grow(std::size_t item) {
-    const std::size_t spot = add_spot(item, parent_line_[item]);
+    const std::size_t spot = add_spot(item, stage_line_[item].value_or(parent_line_[item]));
     for (const std::size_t bundle : sketch_.items[item].out) {
       const bool is_branch = parent_line_[to(bundle)] == bundle;
       if (!is_branch && !leads_to_copy(bundle)) continue;
@@ -163,13 +177,23 @@ class Planner {
     return spot;
   }
 
+  /// A root's tree, and that of each further stage if it heads a chain.
+  void plant(std::size_t item) {
+    std::size_t spot = plan_.roots.emplace_back(grow(item));
+    plan_.spots[spot].is_entry = is_entry_[item];
+    while (const auto line = onward_line(plan_.spots[spot].item)) {
+      const std::size_t next = grow(to(*line));
+      plan_.spots[std::exchange(spot, next)].next_stage = next;
+    }
+  }
+
   /// All of a root's senders or none, so that no arbitrary few stand for the rest.
   void add_feeders(std::size_t root) {
     const std::size_t item = plan_.spots[root].item;
     std::vector<std::size_t> lines;
     for (const std::size_t bundle : sketch_.items[item].in) {
-      if (!plan_.line_spot[bundle] && !is_detour(bundle) && may_visit(from(bundle), item))
-        lines.push_back(bundle);
+      if (plan_.line_spot[bundle] || is_detour(bundle) || !may_visit(from(bundle), item)) continue;
+      if (!is_entry_[from(bundle)]) lines.push_back(bundle);
     }
     if (lines.size() > (has_trunk(plan_, plan_.spots[root]) ? max_hub_feeders : max_feeders)) return;
     for (const std::size_t line : lines) {
@@ -182,9 +206,9 @@ class Planner {
   void plant_trees() {
     std::vector<std::size_t> leaves;
     for (std::size_t item = 0; item < sketch_.items.size(); ++item) {
-      if (parent_line_[item] != none) continue;
-      if (child_count_[item] > 0) {
-        plan_.roots.push_back(grow(item));
+      if (parent_line_[item] != none || stage_line_[item]) continue;
+      if (child_count_[item] > 0 || is_entry_[item] || onward_line(item)) {
+        plant(item);
       } else {
         leaves.push_back(item);
       }
@@ -195,7 +219,7 @@ class Planner {
                           [&](auto item) { return !sketch_.items[item].in.empty(); });
     for (const std::size_t item : leaves) {
       if (plan_.spot_count[item] > 0) continue;
-      plan_.roots.push_back(grow(item));
+      plant(item);
       add_feeders(plan_.roots.back());
     }
   }
@@ -251,7 +275,8 @@ class Planner {
   /// An item's main spot is the one in its own tree, else its first copy, and a feeder only as a last resort.
   void choose_main_spots(std::size_t index) {
     const auto rank = [&](const Spot& spot) {
-      if (spot.lines.empty() || (!spot.is_feeder && parent_line_[spot.item] == spot.lines.front())) return 2;
+      const std::size_t own_line = stage_line_[spot.item].value_or(parent_line_[spot.item]);
+      if (spot.lines.empty() || (!spot.is_feeder && own_line == spot.lines.front())) return 2;
       return spot.is_feeder ? 0 : 1;
     };
     const Spot& spot = plan_.spots[index];
@@ -263,6 +288,8 @@ class Planner {
   }
 
   const Sketch& sketch_;
+  std::vector<std::optional<std::size_t>> stage_line_;
+  std::vector<bool> is_entry_;
   std::vector<std::size_t> parent_line_;
   std::vector<std::size_t> child_count_;
   BusPlan plan_;

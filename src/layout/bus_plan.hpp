@@ -16,7 +16,9 @@ struct Spot {
   std::vector<std::size_t> feeders;   ///< A root's senders, to its left.
   /// Siblings that send to the same children by the same kind of line, drawn under this spot.
   std::vector<std::size_t> twins;
+  std::optional<std::size_t> next_stage;  ///< The spot under this one, in a long chain.
   bool is_feeder = false;
+  bool is_entry = false;  ///< A root at which messages come in for other trees.
 };
 
 /// A Sketch cut into shallow trees, which can be drawn without a crossing. A bundle is in the `lines` of one

@@ -13,10 +13,6 @@
 
 #include "rabbitmq_graph/error.hpp"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace rabbitmq_graph {
 namespace {
 
@@ -59,11 +55,7 @@ std::string read_to_end(int descriptor) {
 
 }  // namespace
 
-ChildResult run_in_child(ChildJob job, std::chrono::milliseconds limit) {
-#ifdef __GLIBC__
-  // The child cannot reuse what we have freed: each page that it writes to is copied.
-  malloc_trim(0);
-#endif
+ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit) {
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0) throw Error("cannot start a process to draw in: {}", std::strerror(errno));
@@ -72,7 +64,6 @@ ChildResult run_in_child(ChildJob job, std::chrono::milliseconds limit) {
     be_child(job, limit, ends[1]);
   }
   close(ends[1]);
-  job = nullptr;
   std::string bytes = read_to_end(ends[0]);
   close(ends[0]);
   int status = 0;

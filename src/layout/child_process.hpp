@@ -15,7 +15,6 @@ struct ChildResult {
 };
 
 /// Runs `job` in a forked process, where Graphviz may crash, call `exit`, hang or print without harming us.
-/// What the job owns is freed here as soon as the child has it.
-ChildResult run_in_child(ChildJob job, std::chrono::milliseconds limit);
+ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit);
 
 }  // namespace rabbitmq_graph

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "layout/boxes.hpp"
+#include "layout/flow_order.hpp"
 #include "layout/packing.hpp"
 #include "layout/placement.hpp"
 #include "rabbitmq_graph/layout/shapes.hpp"
@@ -73,7 +74,8 @@ std::size_t position_in(const std::vector<std::size_t>& sorted, std::size_t valu
   return static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), value) - sorted.begin());
 }
 
-Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<Box>& boxes) {
+Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<Box>& boxes,
+                 const std::vector<std::size_t>& order) {
   Puzzle puzzle;
   std::map<std::string_view, std::size_t> frames;
   for (const std::string_view vhost : island.clusters) {
@@ -91,7 +93,7 @@ Puzzle puzzle_of(const Sketch& sketch, const Island& island, const std::vector<B
     const Size half = label_of(bundle);
     const Size label{2 * half.width + label_margin.width, half.height + label_margin.height};
     puzzle.lines.push_back({position_in(island.items, bundle.from), position_in(island.items, bundle.to),
-                            bundle.labels.empty() ? Size{} : label});
+                            bundle.labels.empty() ? Size{} : label, order[bundle.to] < order[bundle.from]});
   }
   return puzzle;
 }
@@ -140,22 +142,28 @@ Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& box
     const Point at = placement.label_centres[i] - Point{0, label.height / 2};
     scene.place(std::move(label), at);
     // Graphviz stops at each box's rectangle, which a sloped or rounded side lies within.
-    std::vector<Point>& curve = placement.curves[i];
-    curve.front() = touch(boxes[bundle.from], curve.front());
-    curve.back() = touch(boxes[bundle.to], curve.back());
-    scene.wires.push_back({{std::move(curve), true}, bundle.style, list_of(bundle.edges)});
+    std::vector<Point>& lead = placement.curves[2 * i];
+    std::vector<Point>& rest = placement.curves[2 * i + 1];
+    Point& start = (lead.empty() ? rest : lead).front();
+    start = touch(boxes[bundle.from], start);
+    rest.back() = touch(boxes[bundle.to], rest.back());
+    EdgeStyle headless = bundle.style;
+    headless.arrow = Arrow::none;
+    if (!lead.empty()) scene.wires.push_back({{std::move(lead), true}, headless, list_of(bundle.edges)});
+    scene.wires.push_back({{std::move(rest), true}, bundle.style, list_of(bundle.edges)});
   }
   return scene;
 }
 
 }  // namespace
 
-Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono::seconds limit) {
+Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono::seconds limit,
+                    double max_width) {
   const std::vector<Island> islands = islands_of(sketch);
   const bool knows_clusters = engine == "dot" || engine == "fdp";
   std::vector<Box> boxes(sketch.items.size());
   std::vector<Puzzle> puzzles;
-  puzzles.reserve(islands.size());
+  const std::vector<std::size_t> order = flow_order(sketch);
   for (Island island : islands) {
     const bool lacks_frames = !knows_clusters && !island.clusters.empty();
     if (lacks_frames) island.clusters.clear();
@@ -165,18 +173,23 @@ Scene engine_layout(const Sketch& sketch, const std::string& engine, std::chrono
       if (lacks_frames && !vhost.empty()) content.details.push_back({"vhost " + visible(vhost)});
       boxes[item] = make_box(sketch.diagram, sketch.items[item].nodes, std::move(content));
     }
-    puzzles.push_back(puzzle_of(sketch, island, boxes));
+    puzzles.push_back(puzzle_of(sketch, island, boxes, order));
+    puzzles.back().max_width = max_width;
   }
   std::vector<Placement> placements = place_with(engine, puzzles, limit);
 
-  Scene heap;
   PartsByFrame parts;
   for (std::size_t i = 0; i < islands.size(); ++i) {
     const Island& island = islands[i];
     const std::string_view frame = island.clusters.empty() ? sketch.items[island.items.front()].frame : "";
-    parts[frame].push_back(heap.place(scene_of(sketch, island, boxes, std::move(placements[i])), {}));
+    const auto first =
+        *std::ranges::min_element(island.items, {}, [&](std::size_t item) { return order[item]; });
+    const auto is_fed = [&](std::size_t item) { return item == first || !sketch.items[item].in.empty(); };
+    const bool has_one_start = island.clusters.empty() && std::ranges::all_of(island.items, is_fed);
+    parts[frame][has_one_start ? role_of(sketch, first) : Role::plain].push_back(
+        scene_of(sketch, island, boxes, std::move(placements[i])));
   }
-  return pack_in_frames(std::move(heap), parts);
+  return pack_in_frames(std::move(parts));
 }
 
 }  // namespace rabbitmq_graph

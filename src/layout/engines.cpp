@@ -6,7 +6,10 @@
 
 #include "layout/bus_layout.hpp"
 #include "layout/engine_layout.hpp"
+#include "layout/layer_layout.hpp"
+#include "layout/matrix_layout.hpp"
 #include "layout/page.hpp"
+#include "layout/plain_words.hpp"
 #include "rabbitmq_graph/error.hpp"
 
 namespace rabbitmq_graph {
@@ -18,38 +21,54 @@ constexpr std::chrono::seconds chosen_time_limit{60};
 constexpr std::size_t max_dot_nodes = 80;
 constexpr std::size_t max_lines_at_a_box = 16;
 constexpr std::size_t max_labels_on_a_line = 8;
+constexpr std::size_t max_unconnected = 12;
 constexpr double max_dot_length = 2400;
 
+/// A map of services or groups is for a README, where a page has some 900 pixels.
+constexpr double map_width = 1000;
+constexpr double max_dot_map_width = 1100;
+constexpr std::size_t max_map_nodes = 60;
+constexpr std::size_t max_lines_for_each_group = 3;
+
 /// Dot is at its best on a few nodes with not many more lines, evenly spread; beyond that, it draws a tangle.
+/// Many nodes without a line are better in stacks.
 bool suits_dot(const Sketch& sketch) {
+  const auto lines_at = [](const Item& item) { return item.in.size() + item.out.size(); };
   return sketch.bundles.size() <= sketch.items.size() * 5 / 4 + 8 &&
-         std::all_of(
-             sketch.items.begin(), sketch.items.end(),
-             [](const Item& item) { return item.in.size() + item.out.size() <= max_lines_at_a_box; }) &&
-         std::all_of(sketch.bundles.begin(), sketch.bundles.end(),
-                     [](const Bundle& bundle) { return bundle.labels.size() <= max_labels_on_a_line; });
+         std::cmp_less_equal(std::ranges::count(sketch.items, 0U, lines_at), max_unconnected) &&
+         std::ranges::all_of(sketch.items,
+                             [&](const Item& item) { return lines_at(item) <= max_lines_at_a_box; }) &&
+         std::ranges::all_of(sketch.bundles, [](const Bundle& bundle) {
+           return bundle.labels.size() <= max_labels_on_a_line;
+         });
 }
 
-std::optional<Scene> small_layout(const Diagram& diagram) {
-  if (diagram.nodes.size() > max_dot_nodes) return std::nullopt;
-  const Sketch sketch = plain_sketch(diagram);
+std::optional<Scene> by_dot(const Sketch& sketch, double max_width) {
   if (!suits_dot(sketch)) return std::nullopt;
   try {
-    Scene scene = engine_layout(sketch, "dot", auto_time_limit);
+    Scene scene = engine_layout(sketch, "dot", auto_time_limit, max_width);
     const bool is_strip = scene.height > std::max(max_dot_length / 3, scene.width * 2);
-    if (is_strip || std::max(scene.width, scene.height) > max_dot_length) return std::nullopt;
+    if (is_strip || scene.width > max_width || scene.height > max_dot_length) return std::nullopt;
     return scene;
   } catch (const Error&) {
-    return std::nullopt;  // The bus layout draws anything.
+    return std::nullopt;  // Our own layouts draw anything.
   }
+}
+
+Scene place_automatically(const Diagram& diagram) {
+  if (diagram.nodes.empty() || diagram.nodes.size() > max_dot_nodes) return bus_layout(diagram);
+  const Sketch sketch = plain_sketch(diagram);
+  const bool is_map = is_grouped(diagram) && diagram.nodes.size() <= max_map_nodes;
+  if (auto scene = by_dot(sketch, is_map ? max_dot_map_width : max_dot_length)) return std::move(*scene);
+  if (!is_map) return bus_layout(diagram);
+  const bool is_dense = sketch.bundles.size() > max_lines_for_each_group * sketch.items.size();
+  return is_dense && is_grouped(diagram) ? matrix_layout(sketch) : layer_layout(sketch, map_width);
 }
 
 Scene place(const Diagram& diagram, const std::string& layout) {
-  if (layout == "auto") {
-    if (std::optional<Scene> scene = small_layout(diagram)) return std::move(*scene);
-  }
-  if (layout == "auto" || layout == "bus") return bus_layout(diagram);
-  return engine_layout(plain_sketch(diagram), layout, chosen_time_limit);
+  if (layout == "auto") return place_automatically(diagram);
+  if (layout == "bus") return bus_layout(diagram);
+  return engine_layout(plain_sketch(diagram), layout, chosen_time_limit, max_dot_length);
 }
 
 }  // namespace
@@ -59,7 +78,7 @@ std::vector<std::string> layout_names() {
 }
 
 Scene lay_out(const Diagram& diagram, const std::string& layout) {
-  return finish_page(place(diagram, layout), diagram);
+  return finish_page(place(in_plain_words(diagram), layout), diagram);
 }
 
 }  // namespace rabbitmq_graph

@@ -14,7 +14,7 @@ namespace rabbitmq_graph {
 class Graphviz {
  public:
   enum class Fonts {
-    none,   ///< No font is loaded, which is quicker; all that a layout or SVG needs.
+    none,   ///< No font is loaded, which is quicker; all that a layout needs.
     pango,  ///< Needed for PNG and PDF.
   };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <numeric>
-#include <span>
 #include <utility>
 
 #include "rabbitmq_graph/support/text.hpp"
@@ -16,6 +16,8 @@ constexpr double page_aspect = 1.5;
 constexpr double max_column_height = 1500;
 constexpr double tall_part = 240;
 constexpr Gaps island_gaps{18, 40, 48};
+constexpr Gaps section_gaps{8, 20, 24};
+constexpr std::size_t min_parts_for_heading = 3;
 
 /// Fills columns up to `height`, and returns the number of bands that they make.
 std::size_t fill_columns(const std::vector<Size>& blocks, double width, double height, Gaps gaps,
@@ -41,6 +43,10 @@ std::size_t fill_columns(const std::vector<Size>& blocks, double width, double h
     column.x += widest + gaps.column;
   }
   return bands;
+}
+
+double lowest(const std::vector<Point>& corners) {
+  return corners.empty() ? 0 : std::ranges::max(corners, {}, &Point::y).y;
 }
 
 /// The corner of each block, and the size of them all.
@@ -75,7 +81,11 @@ class Packer {
     const Point top{0, page_.height > 0 ? page_.height + gap : 0};
     std::vector<Size> rest;
     for (std::size_t i = placed_; i < order_.size(); ++i) rest.push_back(blocks_[order_[i]]);
-    for (const Point corner : in_columns(rest, width, island_gaps)) place_next(top + corner);
+    // A column that just does not fit would leave its room empty, and the others long.
+    const std::vector<Point> within = in_columns(rest, width, island_gaps);
+    const std::vector<Point> beyond = in_columns(rest, width * 1.12, island_gaps);
+    for (const Point corner : lowest(beyond) < 0.8 * lowest(within) ? beyond : within)
+      place_next(top + corner);
     return std::move(page_);
   }
 
@@ -110,23 +120,58 @@ class Packer {
   Packing page_;
 };
 
-/// A vhost's parts, and the frame that they are to stand in.
-struct Framed {
-  const std::vector<Part>& parts;
-  Packing packing;
-  Scene frame;
-  Point inside;
-};
+Scene placed_at(std::vector<Scene> parts, const std::vector<Point>& corners) {
+  Scene scene;
+  for (std::size_t i = 0; i < parts.size(); ++i) scene.place(std::move(parts[i]), corners[i]);
+  return scene;
+}
 
-Framed framed(const std::vector<Part>& parts, std::string_view vhost) {
-  Framed result{parts, Packer({parts.begin(), parts.end()}).pack()};
-  Scene& frame = result.frame;
+std::vector<Size> sizes_of(const std::vector<Scene>& parts) { return {parts.begin(), parts.end()}; }
+
+/// Parts of one sort under a heading.
+Scene section(const std::string& heading, std::vector<Scene> parts, double width) {
+  Scene scene;
+  if (parts.empty()) return scene;
+  scene.write({heading}, {.font = section_font, .colour = muted_ink}, {});
+  const std::vector<Point> corners = in_columns(sizes_of(parts), std::max(width, scene.width), section_gaps);
+  scene.add_below(placed_at(std::move(parts), corners), section_gaps.row);
+  return scene;
+}
+
+Scene pack(PartsByRole parts) {
+  std::vector<Scene>& plain = parts[Role::plain];
+  double area = 0;
+  for (auto& [role, members] : parts) {
+    for (const Scene& part : members) area += area_of(part);
+  }
+  for (const Role role : {Role::unbound_queue, Role::idle_exchange}) {
+    std::vector<Scene>& members = parts[role];
+    std::size_t nodes = 0;
+    for (const Scene& part : members) nodes += part.boxes.front().nodes.size();
+    if (nodes < min_parts_for_heading)
+      std::ranges::move(std::exchange(members, {}), std::back_inserter(plain));
+  }
+  Scene scene;
+  for (Scene& entry : parts[Role::entry]) scene.add_below(std::move(entry), island_gaps.row);
+  const std::vector<Point> corners = Packer(sizes_of(plain)).pack().corners;
+  scene.add_below(placed_at(std::move(plain), corners), island_gaps.band);
+  const double width = std::max(scene.width, page_width(area));
+  scene.add_below(section("No binding: the default exchange feeds these queues, by name",
+                          std::move(parts[Role::unbound_queue]), width),
+                  section_gaps.band);
+  scene.add_below(section("Exchanges with nothing bound", std::move(parts[Role::idle_exchange]), width),
+                  section_gaps.band);
+  return scene;
+}
+
+Scene framed(Scene content, std::string_view vhost) {
+  Scene frame;
   frame.place(frame_title(vhost), {frame_padding, frame_padding / 2});
-  result.inside = {frame_padding, frame.height + frame_padding / 2};
-  frame.width = std::ceil(std::max(frame.width, result.inside.x + result.packing.width) + frame_padding);
-  frame.height = result.inside.y + result.packing.height + frame_padding;
+  frame.place(std::move(content), {frame_padding, frame.height + frame_padding / 2});
+  frame.width = std::ceil(frame.width + frame_padding);
+  frame.height += frame_padding;
   frame.frames.push_back({{}, frame.width, frame.height});
-  return result;
+  return frame;
 }
 
 }  // namespace
@@ -150,29 +195,21 @@ double page_width(double area) { return std::ceil(std::sqrt(area * page_aspect) 
 
 double part_gap(double page_width) { return std::max(44.0, std::round(page_width / 70)); }
 
-Scene pack_in_frames(Scene heap, const PartsByFrame& parts) {
-  std::vector<Framed> frames;
-  std::vector<Size> blocks;
-  std::span<const Part> loose;
-  for (const auto& [vhost, members] : parts) {
-    if (vhost.empty()) {
-      loose = members;
-    } else {
-      blocks.push_back(frames.emplace_back(framed(members, vhost)).frame);
-    }
-  }
-  blocks.insert(blocks.end(), loose.begin(), loose.end());
-  const Packing page = Packer(std::move(blocks)).pack();
-  heap.width = page.width;
-  heap.height = page.height;
-  auto corner = page.corners.begin();
-  for (Framed& each : frames) {
-    for (std::size_t i = 0; i < each.parts.size(); ++i)
-      heap.shift(each.parts[i], *corner + each.inside + each.packing.corners[i]);
-    heap.place(std::move(each.frame), *corner++);
-  }
-  for (const Part& part : loose) heap.shift(part, *corner++);
-  return heap;
+Role role_of(const Sketch& sketch, std::size_t item) {
+  const Node& node = sketch.node_of(item);
+  if (!node.unbound || !sketch.items[item].in.empty()) return Role::plain;
+  if (node.ref.kind == Kind::queue) return Role::unbound_queue;
+  return sketch.items[item].out.empty() ? Role::idle_exchange : Role::plain;
+}
+
+Scene pack_in_frames(PartsByFrame parts) {
+  PartsByRole page = std::move(parts[""]);
+  parts.erase("");
+  std::vector<Scene> frames;
+  for (auto& [vhost, members] : parts) frames.push_back(framed(pack(std::move(members)), vhost));
+  std::ranges::move(page[Role::plain], std::back_inserter(frames));
+  page[Role::plain] = std::move(frames);
+  return pack(std::move(page));
 }
 
 Scene frame_title(std::string_view vhost) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "layout/sketch.hpp"
 #include "rabbitmq_graph/layout/scene.hpp"
 
 namespace rabbitmq_graph {
@@ -27,11 +28,22 @@ double page_width(double area);
 /// The room between the tall parts of a page, which grows with it so that they stay apart from afar.
 double part_gap(double page_width);
 
-using PartsByFrame = std::map<std::string_view, std::vector<Part>>;
+/// What decides where on the page an unconnected part goes.
+enum class Role {
+  entry,  ///< On top.
+  plain,
+  unbound_queue,  ///< These two come last, each sort under a heading if there are several.
+  idle_exchange,
+};
 
-/// Spreads out unconnected parts that lie at the corner of `heap`: each vhost's in a titled frame, and then
-/// the frames. Parts under "" get no frame.
-Scene pack_in_frames(Scene heap, const PartsByFrame& parts);
+/// The role of a part that begins at `item`, if it is no entry.
+Role role_of(const Sketch& sketch, std::size_t item);
+
+using PartsByRole = std::map<Role, std::vector<Scene>>;
+using PartsByFrame = std::map<std::string_view, PartsByRole>;
+
+/// Sets out unconnected parts: each vhost's in a titled frame, and then the frames. Parts under "" get none.
+Scene pack_in_frames(PartsByFrame parts);
 
 /// The room between a frame and what is in it, and the title that it carries.
 inline constexpr double frame_padding = 16;

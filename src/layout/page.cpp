@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "layout/boxes.hpp"
-#include "layout/bus_boxes.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -27,8 +26,8 @@ struct Notation {
 };
 
 constexpr std::array notations{Notation{label_mark, "key or label of the line at this box"},
-                               Notation{outgoing_mark, "sends to a box elsewhere"},
-                               Notation{incoming_mark, "receives from a box elsewhere"},
+                               Notation{outgoing_mark, "sends to the box named"},
+                               Notation{incoming_mark, "receives from the box named"},
                                Notation{repeat_mark, "is drawn more than once"}};
 
 /// The marks that the boxes use.
@@ -105,7 +104,7 @@ Scene finish_page(Scene drawing, const Diagram& diagram) {
   page.height = even(std::max(content.height + 2 * margin, page.width / max_aspect));
   const Point corner{std::floor((page.width - content.width) / 2),
                      std::floor((page.height - content.height) / 2)};
-  page.shift(page.whole(), corner + Point{0, top});
+  page.shift(corner + Point{0, top});
   page.place(std::move(content), corner);
   return page;
 }

@@ -16,10 +16,6 @@ namespace rabbitmq_graph {
 namespace {
 
 constexpr std::chrono::minutes time_limit{5};
-constexpr std::size_t ample_thing_bytes = 400;
-constexpr std::string_view paper = "#ffffff";
-constexpr std::string_view frame_fill = "#f6f7f9";
-constexpr std::string_view frame_border = "#9aa3af";
 constexpr std::string_view list_veil = "#ffffffb8";
 constexpr std::string_view no_colour = "#ffffff00";
 constexpr std::string_view unseen_ink = "#00000001";  // Graphviz leaves out text that is wholly transparent.
@@ -30,11 +26,10 @@ class Xdot {
  public:
   Xdot(const Scene& scene, Picture picture, double scale)
       : height_(scene.height), picture_(picture), sharpen_(picture == Picture::png && scale == 1) {
-    out_.reserve(ample_thing_bytes * (scene.boxes.size() + scene.wires.size()));
     pen(paper, Dash::solid, 0);
     fill({{{0, 0}, {scene.width, 0}, {scene.width, scene.height}, {0, scene.height}}}, paper);
     pen(frame_border, Dash::solid, 1);
-    for (const Rect& frame : scene.frames) fill(rounded_rectangle(frame, 8), frame_fill);
+    for (const Rect& frame : scene.frames) fill(rounded_rectangle(frame, frame_radius), frame_fill);
     for (const Wire& wire : scene.wires) draw(wire);
     for (const Box& box : scene.boxes) draw(box);
     for (const Text& text : scene.texts) draw(text, {});
@@ -71,9 +66,9 @@ class Xdot {
     }
     for (const Text& text : box.texts) draw(text, box.rect.at);
     if (picture_ == Picture::png) return;
-    for (const std::string& name : box.searchable) {
-      const double size = std::floor(box.rect.width / std::max(1.0, text_width(name, {1})));
-      draw({name, {}, {std::clamp(size, 1.0, 9.0)}, true, unseen_ink}, box.rect.centre());
+    for (Text& text : hidden_texts_of(box)) {
+      text.colour = unseen_ink;
+      draw(text, box.rect.at);
     }
   }
 
@@ -87,7 +82,7 @@ class Xdot {
     if (text.font.bold != font_.bold) out_ += text.font.bold ? "t 1 " : "t 0 ";
     font_ = text.font;
     // Graphviz raises text that Pango has measured.
-    const double drop = picture_ == Picture::svg ? 0 : text.font.size * 0.19;
+    const double drop = text.font.size * 0.19;
     out_ += "T ";
     add(origin + text.at + Point{0, drop});
     out_ += text.centred ? "0 0 " : "-1 0 ";
@@ -143,14 +138,12 @@ class Xdot {
 
 }  // namespace
 
-std::string paint(Scene scene, Picture picture, double scale) {
-  // The scene goes first, since Graphviz needs as much memory again.
-  std::string drawing = Xdot(std::exchange(scene, {}), picture, scale).operations();
-  const std::string format = picture == Picture::png ? "png" : picture == Picture::svg ? "svg" : "pdf";
+std::string paint(const Scene& scene, Picture picture, double scale) {
+  const std::string format = picture == Picture::png ? "png" : "pdf";
   ChildResult result = run_in_child(
-      [&, operations = std::move(drawing)](std::FILE* stream) mutable {
-        Graphviz graphviz(picture == Picture::svg ? Graphviz::Fonts::none : Graphviz::Fonts::pango);
-        Graphviz::set(graphviz.graph(), "_background", std::move(operations));
+      [&](std::FILE* stream) {
+        Graphviz graphviz(Graphviz::Fonts::pango);
+        Graphviz::set(graphviz.graph(), "_background", Xdot(scene, picture, scale).operations());
         Graphviz::set(graphviz.graph(), "pad", "0");
         Graphviz::set(graphviz.graph(), "margin", "0");
         Graphviz::set(graphviz.graph(), "dpi", fmt::to_string(72 * scale));

@@ -32,13 +32,61 @@ std::vector<std::size_t> order_of(std::size_t count, unsigned seed) {
   return order;
 }
 
+/// A line is one edge, or two with its label as a node between them.
+struct LineObjects {
+  Agedge_t* to_label = nullptr;
+  Agnode_t* label = nullptr;
+  Agedge_t* to_end = nullptr;
+  bool reversed = false;
+};
+
 struct Objects {
   std::vector<Agraph_t*> clusters;
   std::vector<Agnode_t*> nodes;
-  std::vector<Agedge_t*> edges;
+  std::vector<LineObjects> lines;
 };
 
-Objects add_puzzle(Agraph_t* graph, const Puzzle& puzzle, unsigned seed) {
+Agnode_t* add_box(Agraph_t* graph, std::string name, Size size) {
+  Agnode_t* node = agnode(graph, name.data(), 1);
+  Graphviz::set(node, "shape", "box");
+  Graphviz::set(node, "label", "");
+  Graphviz::set(node, "fixedsize", "true");  // With "shape", lines end at the centre when rankdir=LR.
+  Graphviz::set(node, "width", fmt::to_string(size.width / points_per_inch));
+  Graphviz::set(node, "height", fmt::to_string(size.height / points_per_inch));
+  return node;
+}
+
+/// Graphviz sets a label beside its line, where it may as well be the next line's. In layers it can stand in
+/// the line instead, as a node on a layer between those of the boxes.
+LineObjects add_line(Agraph_t* graph, const Puzzle& puzzle, const Objects& objects, const Puzzle::Line& line,
+                     bool in_layers) {
+  LineObjects added{.reversed = in_layers && line.turns_back};
+  const auto connect = [&](Agnode_t* from, Agnode_t* to, bool has_arrow) {
+    Agedge_t* edge = agedge(graph, added.reversed ? to : from, added.reversed ? from : to, nullptr, 1);
+    Graphviz::set(edge, "dir", !has_arrow ? "none" : added.reversed ? "back" : "forward");
+    Graphviz::set(edge, "arrowsize", "0.8");
+    return edge;
+  };
+  Agnode_t* from = objects.nodes[line.from];
+  if (in_layers && line.label.width > 0 && line.from != line.to) {
+    const auto frame = puzzle.pieces[line.from].frame;
+    Agraph_t* home = frame && frame == puzzle.pieces[line.to].frame ? objects.clusters[*frame] : graph;
+    added.label = add_box(home, fmt::format("label{}", objects.lines.size()), line.label);
+    added.to_label = connect(from, added.label, false);
+    from = added.label;
+  }
+  added.to_end = connect(from, objects.nodes[line.to], true);
+  if (added.label == nullptr && line.label.width > 0) Graphviz::reserve_label(added.to_end, line.label);
+  if (added.label != nullptr && agget(graph, std::string("rankdir").data()) == std::string_view("LR")) {
+    // The line meets its words at their ends, and not from above.
+    Graphviz::set(added.reversed ? added.to_end : added.to_label, "headport", "w");
+    Graphviz::set(added.reversed ? added.to_label : added.to_end, "tailport", "e");
+  }
+  Graphviz::set(added.to_end, "minlen", in_layers && added.label == nullptr ? "2" : "1");
+  return added;
+}
+
+Objects add_puzzle(Agraph_t* graph, const Puzzle& puzzle, unsigned seed, bool in_layers) {
   Objects objects{{}, std::vector<Agnode_t*>(puzzle.pieces.size())};
   for (const Size title : puzzle.frame_titles) {
     Agraph_t* cluster = agsubg(graph, fmt::format("cluster{}", objects.clusters.size()).data(), 1);
@@ -48,27 +96,28 @@ Objects add_puzzle(Agraph_t* graph, const Puzzle& puzzle, unsigned seed) {
   }
   for (const std::size_t index : order_of(puzzle.pieces.size(), seed)) {
     const Puzzle::Piece& piece = puzzle.pieces[index];
-    Agnode_t* node =
-        agnode(piece.frame ? objects.clusters[*piece.frame] : graph, fmt::to_string(index).data(), 1);
-    objects.nodes[index] = node;
-    Graphviz::set(node, "shape", "box");
-    Graphviz::set(node, "label", "");
-    Graphviz::set(node, "fixedsize", "true");  // With "shape", lines end at the centre when rankdir=LR.
-    Graphviz::set(node, "width", fmt::to_string(piece.size.width / points_per_inch));
-    Graphviz::set(node, "height", fmt::to_string(piece.size.height / points_per_inch));
+    objects.nodes[index] =
+        add_box(piece.frame ? objects.clusters[*piece.frame] : graph, fmt::to_string(index), piece.size);
   }
-  for (const Puzzle::Line& line : puzzle.lines) {
-    Agedge_t* edge = agedge(graph, objects.nodes[line.from], objects.nodes[line.to], nullptr, 1);
-    objects.edges.push_back(edge);
-    Graphviz::set(edge, "arrowsize", "0.8");
-    if (line.label.width > 0) Graphviz::reserve_label(edge, line.label);
-  }
+  for (const Puzzle::Line& line : puzzle.lines)
+    objects.lines.push_back(add_line(graph, puzzle, objects, line, in_layers));
   return objects;
 }
 
 Placement read_placement(Agraph_t* graph, const Objects& objects) {
   const boxf bounds = GD_bb(graph);
   const auto point_of = [&](pointf point) { return Point{point.x - bounds.LL.x, bounds.UR.y - point.y}; };
+  const auto curve_of = [&](Agedge_t* edge, bool reversed) {
+    std::vector<Point> curve;
+    if (edge == nullptr) return curve;
+    if (ED_spl(edge) == nullptr) throw Error("it left out a line");
+    const bezier& spline = ED_spl(edge)->list[0];
+    std::transform(spline.list, spline.list + spline.size, std::back_inserter(curve), point_of);
+    if (reversed) std::ranges::reverse(curve);
+    if (spline.sflag || spline.eflag)
+      curve.insert(curve.end(), {curve.back(), curve.back(), point_of(reversed ? spline.sp : spline.ep)});
+    return curve;
+  };
   Placement placement{{bounds.UR.x - bounds.LL.x, bounds.UR.y - bounds.LL.y}};
   for (Agraph_t* cluster : objects.clusters) {
     const boxf frame = GD_bb(cluster);
@@ -76,14 +125,13 @@ Placement read_placement(Agraph_t* graph, const Objects& objects) {
         {point_of({frame.LL.x, frame.UR.y}), frame.UR.x - frame.LL.x, frame.UR.y - frame.LL.y});
   }
   for (Agnode_t* node : objects.nodes) placement.centres.push_back(point_of(ND_coord(node)));
-  for (Agedge_t* edge : objects.edges) {
-    if (ED_spl(edge) == nullptr) throw Error("it left out a line");
-    const bezier& spline = ED_spl(edge)->list[0];
-    std::vector<Point>& curve = placement.curves.emplace_back();
-    std::transform(spline.list, spline.list + spline.size, std::back_inserter(curve), point_of);
-    const bool has_label = ED_label(edge) != nullptr && ED_label(edge)->set;
-    placement.label_centres.push_back(has_label ? point_of(ED_label(edge)->pos) : curve[curve.size() / 2]);
-    if (spline.eflag) curve.insert(curve.end(), {curve.back(), curve.back(), point_of(spline.ep)});
+  for (const LineObjects& line : objects.lines) {
+    placement.curves.push_back(curve_of(line.to_label, line.reversed));
+    const std::vector<Point>& curve = placement.curves.emplace_back(curve_of(line.to_end, line.reversed));
+    const textlabel_t* beside = ED_label(line.to_end);
+    placement.label_centres.push_back(line.label != nullptr              ? point_of(ND_coord(line.label))
+                                      : beside != nullptr && beside->set ? point_of(beside->pos)
+                                                                         : curve[curve.size() / 2]);
   }
   return placement;
 }
@@ -93,13 +141,13 @@ Placement attempt(const std::string& engine, const Puzzle& puzzle, std::string_v
   Graphviz graphviz(Graphviz::Fonts::none);
   Agraph_t* graph = graphviz.graph();
   Graphviz::set(graph, "rankdir", std::string(direction));
-  Graphviz::set(graph, "nodesep", "0.22");
-  Graphviz::set(graph, "ranksep", "0.42");
+  Graphviz::set(graph, "nodesep", direction == "LR" ? "0.16" : "0.22");
+  Graphviz::set(graph, "ranksep", direction == "LR" ? "0.36" : "0.24");
   Graphviz::set(graph, "newrank", "true");  // The older ranking is what fails on clusters.
   Graphviz::set(graph, "splines", "true");
   Graphviz::set(graph, "overlap", "false");
   Graphviz::set(graph, "sep", "+18");
-  const Objects objects = add_puzzle(graph, puzzle, seed);
+  const Objects objects = add_puzzle(graph, puzzle, seed, engine == "dot");
   graphviz.lay_out(engine);
   return read_placement(graph, objects);
 }
@@ -127,9 +175,10 @@ Placement solve(const std::string& engine, const Puzzle& puzzle) {
   std::string_view direction = "LR";
   Placement best = attempt(engine, puzzle, direction, 0);
   if (engine != "dot" || puzzle.lines.size() > max_lines_to_retry) return best;
-  if (shrinkage(best) > 1) {
+  const auto cost = [&](Size size) { return std::pair(size.width > puzzle.max_width, shrinkage(size)); };
+  if (cost(best) > std::pair(false, 1.0)) {
     Placement downwards = attempt(engine, puzzle, "TB", 0);
-    if (shrinkage(downwards) < shrinkage(best)) {
+    if (cost(downwards) < cost(best)) {
       best = std::move(downwards);
       direction = "TB";
     }
@@ -138,7 +187,8 @@ Placement solve(const std::string& engine, const Puzzle& puzzle) {
   for (unsigned seed = 1; seed <= retries && !is_tree && puzzle.pieces.size() >= min_pieces_to_retry;
        ++seed) {
     Placement other = attempt(engine, puzzle, direction, seed);
-    if (length_of_lines(other) < 0.97 * length_of_lines(best)) best = std::move(other);
+    if (cost(other).first <= cost(best).first && length_of_lines(other) < 0.97 * length_of_lines(best))
+      best = std::move(other);
   }
   return best;
 }
@@ -198,7 +248,8 @@ std::vector<Placement> place_with(const std::string& engine, const std::vector<P
   for (const Puzzle& puzzle : puzzles) {
     Placement placement{message.take<Size>().front(), message.take<Rect>(), message.take<Point>(),
                         message.take<Point>()};
-    for (std::size_t i = 0; i < puzzle.lines.size(); ++i) placement.curves.push_back(message.take<Point>());
+    for (std::size_t i = 0; i < 2 * puzzle.lines.size(); ++i)
+      placement.curves.push_back(message.take<Point>());
     placements.push_back(std::move(placement));
   }
   return placements;

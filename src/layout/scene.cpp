@@ -10,34 +10,31 @@ namespace {
 
 template <typename Element>
 void append(std::vector<Element>& to, std::vector<Element>& from) {
-  if (to.capacity() == 0) {
-    to = std::move(from);
-  } else {
-    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-  }
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
 }  // namespace
 
-Part Scene::place(Scene part, Point at) {
-  const Counts before = counts();
+void Scene::place(Scene part, Point at) {
+  part.shift(at);
   append(frames, part.frames);
   append(boxes, part.boxes);
   append(texts, part.texts);
   append(wires, part.wires);
-  const Part placed{part, before, counts()};
-  if (at != Point{}) shift(placed, at);
   width = std::max(width, at.x + part.width);
   height = std::max(height, at.y + part.height);
-  return placed;
 }
 
-void Scene::shift(const Part& part, Point by) {
-  for (std::size_t i = part.begin.frames; i < part.end.frames; ++i) frames[i].at += by;
-  for (std::size_t i = part.begin.boxes; i < part.end.boxes; ++i) boxes[i].rect.at += by;
-  for (std::size_t i = part.begin.texts; i < part.end.texts; ++i) texts[i].at += by;
-  for (std::size_t i = part.begin.wires; i < part.end.wires; ++i) {
-    for (Point& point : wires[i].path.points) point += by;
+void Scene::add_below(Scene part, double gap) {
+  if (part.height > 0) place(std::move(part), {0, height > 0 ? height + gap : 0});
+}
+
+void Scene::shift(Point by) {
+  for (Rect& frame : frames) frame.at += by;
+  for (Box& box : boxes) box.rect.at += by;
+  for (Text& text : texts) text.at += by;
+  for (Wire& wire : wires) {
+    for (Point& point : wire.path.points) point += by;
   }
 }
 

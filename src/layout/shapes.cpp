@@ -119,6 +119,15 @@ Rect bounds_of(const Text& text) {
   return {text.at - Point{text.centred ? width / 2 : 0, baseline(text.font)}, width, text.font.line_height};
 }
 
+std::vector<Text> hidden_texts_of(const Box& box) {
+  std::vector<Text> texts;
+  for (const std::string& name : box.searchable) {
+    const double size = std::floor(box.rect.width / std::max(1.0, text_width(name, {1})));
+    texts.push_back({name, box.rect.centre() - box.rect.at, {std::clamp(size, 1.0, 9.0)}, true});
+  }
+  return texts;
+}
+
 std::string short_number(double value) {
   // Several times faster than formatting a double, which would be most of the time of a large picture.
   const long tenths = std::lround(std::abs(value) * 10);

@@ -4,19 +4,21 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
+#include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
 
-#include "rabbitmq_graph/support/sort_keys.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 constexpr std::size_t min_folded = 3;
+constexpr std::size_t max_spelt_out_stacks = 10;
 
 std::vector<std::size_t> count_up(std::size_t count) {
   std::vector<std::size_t> numbers(count);
@@ -55,20 +57,12 @@ void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool l
   std::ranges::sort(lines);
   std::vector<std::size_t>& edges = sketch.lists->edges;
   edges.resize(lines.size());
-  sketch.bundles.reserve(lines.size());
-  std::vector<std::size_t> bundle_of(lines.size());
   for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
-    for (; end < lines.size() && lines[end].first == lines[first].first; ++end) {
+    for (; end < lines.size() && lines[end].first == lines[first].first; ++end)
       edges[end] = lines[end].second;
-      bundle_of[edges[end]] = sketch.bundles.size();
-    }
     const auto& [from, to, kind, dangling, change] = lines[first].first;
     sketch.bundles.push_back({.from = from, .to = to, .kind = kind, .edges = {&edges[first], end - first}});
-  }
-  // In the order in which the edges lie in memory, which is quicker.
-  for (std::size_t edge = 0; edge < lines.size(); ++edge) {
-    Bundle& bundle = sketch.bundles[bundle_of[edge]];
-    if (bundle.edges.front() == edge) describe_bundle(bundle, sketch.diagram);
+    describe_bundle(sketch.bundles.back(), sketch.diagram);
   }
 }
 
@@ -120,20 +114,27 @@ Signatures signatures(const Diagram& diagram, const std::vector<bool>& wanted, N
   return result;
 }
 
-void fold_equal(const Signatures& signatures, std::vector<std::size_t>& leader) {
-  struct Group {
-    std::size_t first = 0;
-    std::size_t size = 0;
-  };
-  std::unordered_map<std::string_view, Group> groups(signatures.size());
-  std::vector<const Group*> group_of;
-  for (const auto& [node, signature] : signatures) {
-    Group& group = groups.try_emplace(signature, Group{node}).first->second;
-    ++group.size;
-    group_of.push_back(&group);
+/// A stack shows only so many names, so more make several stacks, unless they would make a wall of them.
+void stack_up(const Diagram& diagram, Indexes alike, std::vector<std::size_t>& leader) {
+  std::map<std::string, std::vector<std::size_t>> families;
+  for (const std::size_t node : alike) families[name_stem(diagram.nodes[node].ref.name)].push_back(node);
+  std::size_t stacks = (families.size() + max_stack_lines - 1) / max_stack_lines;
+  if (stacks > max_spelt_out_stacks) stacks = 1;
+  std::vector<std::vector<std::size_t>> members(stacks);
+  std::size_t count = 0;
+  for (const auto& family : families)
+    std::ranges::copy(family.second, std::back_inserter(members[count++ * stacks / families.size()]));
+  for (const auto& stack : members) {
+    const std::size_t first = std::ranges::min(stack);
+    for (const std::size_t node : stack) leader[node] = first;
   }
-  for (std::size_t i = 0; i < signatures.size(); ++i) {
-    if (group_of[i]->size >= min_folded) leader[signatures[i].first] = group_of[i]->first;
+}
+
+void fold_equal(const Diagram& diagram, const Signatures& signatures, std::vector<std::size_t>& leader) {
+  std::unordered_map<std::string_view, std::vector<std::size_t>> alike;
+  for (const auto& [node, signature] : signatures) alike[signature].push_back(node);
+  for (const auto& entry : alike) {
+    if (entry.second.size() >= min_folded) stack_up(diagram, entry.second, leader);
   }
 }
 
@@ -159,18 +160,15 @@ Sketch folded_sketch(const Diagram& diagram) {
   // Each queue has an unnamed consumer of its own. These do not tell queues apart, and fold when they do.
   const auto any_unnamed = [&](std::size_t node) { return is_unnamed[node] ? diagram.nodes.size() : node; };
   std::vector<std::size_t> leader = count_up(diagram.nodes.size());
-  fold_equal(signatures(diagram, is_queue, any_unnamed), leader);
-  fold_equal(signatures(diagram, is_unnamed, [&](std::size_t node) { return leader[node]; }), leader);
-  std::vector<std::size_t> leaders;
-  SortKeys names;
-  for (std::size_t node = 0; node < leader.size(); ++node) {
-    if (leader[node] != node) continue;
-    leaders.push_back(node);
-    names.add({diagram.nodes[node].ref.name});
-  }
+  fold_equal(diagram, signatures(diagram, is_queue, any_unnamed), leader);
+  fold_equal(diagram, signatures(diagram, is_unnamed, [&](std::size_t node) { return leader[node]; }),
+             leader);
+  std::vector<std::size_t> leaders = count_up(leader.size());
+  std::erase_if(leaders, [&](std::size_t node) { return leader[node] != node; });
+  std::ranges::stable_sort(
+      leaders, {}, [&](std::size_t node) -> auto& { return diagram.nodes[node].ref.name; });
   std::vector<std::size_t> item_of(leader.size());
-  std::size_t item = 0;
-  for (const std::size_t index : names.order()) item_of[leaders[index]] = item++;
+  for (std::size_t item = 0; item < leaders.size(); ++item) item_of[leaders[item]] = item;
   for (std::size_t node = 0; node < leader.size(); ++node) item_of[node] = item_of[leader[node]];
   return sketch_of(diagram, item_of, false);
 }

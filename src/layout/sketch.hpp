@@ -16,6 +16,9 @@ using Indexes = std::span<const std::size_t>;
 
 inline std::vector<std::size_t> list_of(Indexes indexes) { return {indexes.begin(), indexes.end()}; }
 
+/// The most names that a stack of queues lists.
+inline constexpr std::size_t max_stack_lines = 12;
+
 /// What gets one box: a node, or queues that differ only in their names.
 struct Item {
   Indexes nodes;
@@ -40,6 +43,11 @@ struct Bundle {
   Indexes edges;
   std::vector<Label> labels;  ///< Each different caption, once.
 };
+
+/// Whether it is a way that messages take when something goes wrong.
+inline bool is_detour(const Bundle& bundle) {
+  return bundle.kind == ConnectionKind::dead_letter || bundle.kind == ConnectionKind::alternate;
+}
 
 /// A Diagram with what is alike put together. Every node is in one item, and every edge in one bundle.
 struct Sketch {

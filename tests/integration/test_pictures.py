@@ -1,4 +1,3 @@
-import json
 import re
 import struct
 import subprocess
@@ -7,10 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 from lab.browser import in_browser
-from lab.shapes import SHAPES, Topology, generate
+from lab.shapes import DOMAINS, SHAPES, Topology, generate
 from product import EXAMPLES, diagram, error, run, write_json
 
 LAB = [f"--read-topology={EXAMPLES}/hacklab/topology.json", f"--with={EXAMPLES}/hacklab/notes.yaml"]
+SVG = "{http://www.w3.org/2000/svg}"
 ODD_NAMES = ["<b>x</b>", "a&amp;b", "&#45;", "back\\N\\", 'q"uote', "5 -x T 0 0", "]]> -->", "%s%n", "注文 🐇"]
 
 
@@ -24,7 +24,7 @@ def picture(format, *arguments, **options):
 
 def svg_texts(*arguments):
     root = ElementTree.fromstring(picture("svg", *arguments))
-    return [element.text for element in root.iter("{http://www.w3.org/2000/svg}text")]
+    return [element.text for element in root.iter(SVG + "text")]
 
 
 def pdf_text(*arguments):
@@ -41,7 +41,7 @@ def test_hacklab_has_every_name_and_a_legend():
     assert "statistics.occupancy.graph" in pdf_text(*LAB)
 
 
-def test_png_has_the_wiki_colours_and_the_proportions_of_the_svg():
+def test_png_has_the_wiki_hues_and_the_proportions_of_the_svg():
     png = picture("png", *LAB)
     assert png.startswith(b"\x89PNG") and png.endswith(b"IEND\xaeB`\x82")
     width, height = struct.unpack(">II", png[16:24])
@@ -49,7 +49,7 @@ def test_png_has_the_wiki_colours_and_the_proportions_of_the_svg():
     assert (width / 1.5, height / 1.5) == (int(svg.get("width")[:-2]), int(svg.get("height")[:-2]))
     start = png.index(b"PLTE") + 4
     palette = {png[at : at + 3].hex() for at in range(start, start + int.from_bytes(png[start - 8 : start - 4]), 3)}
-    assert {"ffffff", "bbffff", "9aff9a", "ffefd5", "ff82ab", "4876ff"} <= palette
+    assert {"ffffff", "cdeef0", "cfeccb", "fbefdc", "f5c6d5", "c2d1f7"} <= palette
 
 
 @pytest.mark.parametrize("format", ["png", "svg", "html"])
@@ -108,21 +108,45 @@ def test_a_png_too_large_is_refused_with_advice(tmp_path):
 
 @pytest.mark.parametrize("view", ["flow", "apps"])
 @pytest.mark.parametrize("name", SHAPES)
-def test_every_connection_is_a_line_or_a_reference(tmp_path, name, view):
-    """The page's data is the scene that the other pictures are painted from."""
+def test_every_node_is_in_a_group_with_its_name_as_title(tmp_path, name, view):
     source = [shape(tmp_path, name, 150), f"--view={view}"]
-    drawn = diagram(*source)
-    scene = json.loads(re.search(r"data-view>(.*?)</script>", picture("html", *source).decode(), re.S)[1])
-    ids = [node["id"] for node in scene["nodes"]]
-    folded_with = {node: box["nodes"] for box in scene["boxes"] for node in box["nodes"]}
-    edges = [scene["edges"][index] for wire in scene["wires"] if "head" in wire for index in wire["edges"]]
-    shown = {(ids[edge["from"]], ids[edge["to"]]) for edge in edges}
-    for box in scene["boxes"]:
-        for _, _, text, _, _, _, target in (label for label in box["labels"] if len(label) == 7):
-            pairs = [(ids[near], ids[far]) for near in box["nodes"] for far in folded_with[target]]
-            shown.update(pairs if text[0] == "→" else [pair[::-1] for pair in pairs] if text[0] == "←" else [])
-    assert {(edge["from"], edge["to"]) for edge in drawn["edges"]} == shown
-    assert {label[2] for box in scene["boxes"] for label in box["labels"]} <= set(svg_texts(*source))
+    root = ElementTree.fromstring(picture("svg", *source))
+    boxes = [group for group in root.iter(SVG + "g") if group.get("class", "").startswith("node ")]
+    titled = {(box.get("class")[5:], line) for box in boxes for line in box.find(SVG + "title").text.split("\n")}
+    assert titled == {(node["kind"], node["name"]) for node in diagram(*source)["nodes"]}
+
+
+def test_what_many_queues_share_is_said_once(tmp_path):
+    topology = Topology()
+    for exchange, kind in [("jobs", "direct"), ("news", "fanout"), ("retry", "direct"), ("idle", "topic")]:
+        topology.exchange(exchange, kind)
+    for index, name in enumerate(DOMAINS):
+        topology.queue(name, f"reader-{name}", dead_letter="retry")
+        topology.queues[-1]["arguments"]["x-dead-letter-routing-key"] = name
+        if index < 10:
+            topology.bind(*(("jobs", name, name) if index < 6 else ("news", name, "all")))
+    topology.bind("jobs", topology.queue("keyless"))
+    texts = svg_texts(write_json(tmp_path / "in.json", topology.snapshot()), "--view=flow", "--layout=bus")
+    assert [text for text in texts if "dead-letter" in text] == [
+        "① dead-letters to retry, with its own name as the key"
+    ]
+    assert texts.count("①") == len(DOMAINS) and "← 14 queues marked ①" in texts
+    assert [text for text in texts[texts.index("jobs") :] if text.startswith("▸ ") and "label" not in text] == [
+        "▸ (no key)"
+    ]
+    assert "key = queue name, or as shown" in texts
+    assert "No binding: the default exchange feeds these queues, by name" in texts
+
+
+def test_a_label_stands_in_its_line(tmp_path):
+    topology = Topology()
+    topology.bind(topology.exchange("events"), topology.queue("orders"), "order.*")
+    root = ElementTree.fromstring(picture("svg", write_json(tmp_path / "in.json", topology.snapshot()), "--view=flow"))
+    label = next(text for text in root.iter(SVG + "text") if text.text == "order.*")
+    lines = [group.find(SVG + "path").get("d") for group in root.iter(SVG + "g") if group.get("class") == "edge"]
+    before, after = ([float(number) for number in re.findall(r"[\d.]+", line)] for line in lines)
+    assert before[-2] < float(label.get("x")) < after[0]
+    assert before[-1] == pytest.approx(float(label.get("y")), abs=5) == after[1]
 
 
 def test_text_fits_its_box_in_a_browser(tmp_path):
@@ -130,8 +154,8 @@ def test_text_fits_its_box_in_a_browser(tmp_path):
     run(shape(tmp_path, "long_names", 45), "--view=flow", "--layout=bus", "-o", file)
     script = """return page.evaluate(() => {
         const bounds = (selector) => [...document.querySelectorAll(selector)].map((each) => each.getBBox());
-        const boxes = bounds('[stroke="#000000"]:not([fill=none])');
-        return bounds('text[fill="#14181f"]').map((text) => boxes.some((box) => box.x <= text.x && box.y <= text.y
+        const boxes = bounds('.node > path');
+        return bounds('.node > text:not(.hidden)').map((text) => boxes.some((box) => box.x <= text.x && box.y <= text.y
             && box.x + box.width >= text.x + text.width && box.y + box.height >= text.y + text.height));
     })"""
     fits = in_browser(file, script)

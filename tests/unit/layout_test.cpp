@@ -3,6 +3,8 @@
 #include <random>
 
 #include "catch.hpp"
+#include "layout/layer_layout.hpp"
+#include "layout/matrix_layout.hpp"
 #include "layout/page.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
@@ -26,7 +28,7 @@ Diagram random_diagram(unsigned seed, std::size_t max_nodes) {
   const std::size_t nodes = 1 + below(max_nodes);
   const std::size_t vhosts = 1 + below(3) / 2 * 2;
   for (std::size_t i = 0; i < nodes; ++i) {
-    const Kind kind = below(2) == 0 ? Kind::queue : static_cast<Kind>(below(enum_names<Kind>.size()));
+    const Kind kind = below(2) == 0 ? Kind::queue : static_cast<Kind>(below(enum_names<Kind>.size() - 1));
     add_node(diagram, kind, fmt::format("n{}{}", i, std::string(below(20) == 0 ? 90 : 0, 'W')),
              fmt::format("v{}", below(vhosts)));
     if (below(30) == 0) diagram.nodes.back().change = Change::added;
@@ -86,6 +88,9 @@ bool is_reference(const Scene& scene, const Edge& edge, std::size_t index) {
       });
     });
   };
+  const auto explains_badge = [&](const Text& text) { return has(text.edges, index) && text.refers_to; };
+  if (edge.kind == ConnectionKind::dead_letter && std::ranges::any_of(scene.texts, explains_badge))
+    return true;
   return names(edge.from, edge.to, "→") || names(edge.to, edge.from, "←");
 }
 
@@ -96,6 +101,10 @@ bool shows_caption(const Scene& scene, const Edge& edge, std::size_t index) {
     for (const Text& text : box.texts) all += text.text;
     return all.find(caption) != std::string::npos;
   };
+  const auto explains_badge = [&](const Text& text) {
+    return has(text.edges, index) && text.refers_to && text.text.ends_with(edge.label);
+  };
+  if (std::ranges::any_of(scene.texts, explains_badge)) return true;
   std::string on_line;
   for (const Text& text : scene.texts) on_line += has(text.edges, index) ? text.text : "";
   return on_line.find(caption) != std::string::npos || any_box_of(scene, edge.from, in_box) ||
@@ -201,6 +210,64 @@ TEST_CASE("the automatic layout of small diagrams loses nothing, and no boxes ov
     by_dot += has_curves(scene) ? 1 : 0;
   }
   CHECK(by_dot > 40);
+}
+
+TEST_CASE("layers and the matrix draw each node once and lose nothing") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    const Diagram diagram = random_diagram(seed, 40);
+    const Scene layers = layer_layout(plain_sketch(diagram), 1000);
+    CHECK(layers.boxes.size() == diagram.nodes.size());
+    CHECK(layers.width <= 1100);
+    require_nothing_lost(diagram, layers);
+    require_tidy(finish_page(layers, diagram));
+    const Scene matrix = matrix_layout(plain_sketch(diagram));
+    require_tidy(finish_page(matrix, diagram));
+    for (std::size_t edge = 0; edge < diagram.edges.size(); ++edge)
+      REQUIRE(is_line(matrix, diagram.edges[edge], edge));
+  }
+}
+
+TEST_CASE("a long chain of exchanges is one piece, with no box twice") {
+  Diagram diagram;
+  for (std::size_t stage = 0; stage < 60; ++stage) {
+    const std::size_t exchange = add_node(diagram, Kind::exchange, fmt::format("x{}", stage));
+    diagram.edges.push_back({exchange, add_node(diagram, Kind::queue, fmt::format("q{}", stage))});
+    if (stage > 0) diagram.edges.push_back({exchange - 2, exchange});
+  }
+  const Scene scene = lay_out(diagram, "auto");
+  CHECK(boxes_of_nodes(diagram).size() == diagram.nodes.size());
+  for (std::size_t edge = 0; edge < diagram.edges.size(); ++edge)
+    CHECK(is_line(scene, diagram.edges[edge], edge));
+  require_tidy(scene);
+  require_no_line_through_a_box(scene);
+}
+
+TEST_CASE("the exchange that feeds the hubs is drawn once, on top") {
+  Diagram diagram;
+  const std::size_t entry = add_node(diagram, Kind::exchange, "z-entry");
+  for (const char* name : {"a", "b"}) {
+    const std::size_t hub = add_node(diagram, Kind::exchange, name);
+    diagram.edges.push_back({entry, hub});
+    for (std::size_t i = 0; i < 20; ++i) {
+      const std::size_t queue = add_node(diagram, Kind::queue, fmt::format("{}{}", name, i));
+      diagram.edges.push_back({hub, queue, ConnectionKind::binding, std::to_string(i)});
+    }
+  }
+  const std::vector<Box> boxes = boxes_of_nodes(diagram);
+  CHECK(boxes.size() == diagram.nodes.size());
+  CHECK(std::ranges::min(boxes, {}, [](const Box& box) { return box.rect.at.y; }).nodes ==
+        std::vector{entry});
+}
+
+TEST_CASE("a queue hangs under the exchange that has messages") {
+  for (const bool is_missing : {false, true}) {
+    Diagram diagram = fan(10, true);
+    const std::size_t dead = add_node(diagram, Kind::exchange, "a-dead-one");
+    if (is_missing) diagram.nodes[dead].status = Status::missing;
+    diagram.edges.push_back({dead, 1, ConnectionKind::binding, "old"});
+    CHECK(is_line(lay_out(diagram, "bus"), diagram.edges[0], 0));
+  }
 }
 
 TEST_CASE("auto leaves dot where it would draw a wide fan, or the diagram is large") {

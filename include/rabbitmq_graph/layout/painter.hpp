@@ -6,9 +6,9 @@
 
 namespace rabbitmq_graph {
 
-enum class Picture { png, svg, pdf };
+enum class Picture { png, pdf };
 
 /// Has Graphviz draw a scene, enlarged by `scale`, and returns the file's bytes.
-std::string paint(Scene scene, Picture picture, double scale = 1);
+std::string paint(const Scene& scene, Picture picture, double scale = 1);
 
 }  // namespace rabbitmq_graph

@@ -70,20 +70,6 @@ struct Wire {
   std::vector<std::size_t> edges;
 };
 
-/// How many things of each kind a scene has, at some moment.
-struct Counts {
-  std::size_t frames = 0;
-  std::size_t wires = 0;
-  std::size_t boxes = 0;
-  std::size_t texts = 0;
-};
-
-/// Things that came into a scene together, and can still be shifted together.
-struct Part : Size {
-  Counts begin;
-  Counts end;
-};
-
 /// A picture, or a part of one, with everything placed. Its top left corner is the origin.
 /// `nodes` and `edges` are indexes into the Diagram.
 struct Scene : Size {
@@ -93,18 +79,23 @@ struct Scene : Size {
   std::vector<Text> texts;
 
   /// Moves `part` in with its corner at `at`, and grows to hold it.
-  Part place(Scene part, Point at);
+  void place(Scene part, Point at);
   void place(Box box, Point at);
 
-  /// Leaves the scene's size as it is.
-  void shift(const Part& part, Point by);
+  /// Moves `part` in under what is there, if anything is, at a distance of `gap`.
+  void add_below(Scene part, double gap);
 
-  Counts counts() const { return {frames.size(), wires.size(), boxes.size(), texts.size()}; }
-  Part whole() const { return {*this, {}, counts()}; }
+  /// Leaves the scene's size as it is.
+  void shift(Point by);
 
   /// Adds lines of text, one under the other, with their top at `at`.
   void write(const std::vector<std::string>& lines, Text style, Point at);
 };
+
+inline constexpr std::string_view paper = "#ffffff";
+inline constexpr std::string_view frame_fill = "#f6f7f9";
+inline constexpr std::string_view frame_border = "#9aa3af";
+inline constexpr double frame_radius = 8;
 
 /// Where the baseline lies below the top of a line.
 inline double baseline(const Font& font) { return font.line_height / 2 + font.size * 0.35; }

@@ -41,6 +41,9 @@ Path rounded_rectangle(const Rect& rect, double radius);
 /// The room that a line of text takes.
 Rect bounds_of(const Text& text);
 
+/// A box's `searchable` names, to be drawn unseen over it so that a viewer's search finds them.
+std::vector<Text> hidden_texts_of(const Box& box);
+
 /// A coordinate, to a tenth of a point.
 std::string short_number(double value);
 

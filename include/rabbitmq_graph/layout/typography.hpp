@@ -17,6 +17,7 @@ struct Font {
 
 // Each size is a whole number of pixels at 96 dpi, where Pango rounds its letter spacing.
 inline constexpr Font heading_font{15, 20, true};
+inline constexpr Font section_font{12, 15, true};
 inline constexpr Font name_font{12, 15, false};
 inline constexpr Font detail_font{9.75, 13, false};
 
