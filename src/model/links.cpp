@@ -111,6 +111,9 @@ void add_federation(Topology& topology, const Ref& downstream, UpstreamChoice ch
             name,
             std::move(settings)};
   if (link.from.kind == Kind::broker && source != downstream.name) link.label += " (from " + source + ")";
+  const auto& places = topology.link_parameters.upstream_places;
+  if (const auto place = places.find({downstream.vhost, name}); place != places.end())
+    link.declared_at = place->second;
   topology.links.push_back(std::move(link));
 }
 
@@ -160,7 +163,8 @@ void declare_shovel_queues(Topology& topology) {
 
 void add_plugin_links(Topology& topology) {
   for (const auto& [id, shovel] : topology.link_parameters.shovels)
-    topology.links.push_back(link_of_shovel(topology, id, shovel.settings));
+    topology.links.emplace_back(link_of_shovel(topology, id, shovel.settings)).declared_at =
+        shovel.declared_at;
   add_federation(topology);
 }
 

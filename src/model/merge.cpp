@@ -49,8 +49,10 @@ void merge(Topology& base, Topology more) {
   append(base.links, more.links);
   append(base.components, more.components);
   append(base.permissions, more.permissions);
+  append(base.redeclarations, more.redeclarations);
   base.link_parameters.shovels.merge(more.link_parameters.shovels);
   base.link_parameters.upstreams.merge(more.link_parameters.upstreams);
+  base.link_parameters.upstream_places.merge(more.link_parameters.upstream_places);
   base.link_parameters.upstream_sets.merge(more.link_parameters.upstream_sets);
   base.default_queue_types.merge(more.default_queue_types);
   if (!base.broker_version) base.broker_version = more.broker_version;
@@ -76,6 +78,7 @@ void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts
   std::erase_if(topology.policies, elsewhere);
   std::erase_if(topology.operator_policies, elsewhere);
   std::erase_if(topology.permissions, elsewhere);
+  std::erase_if(topology.redeclarations, elsewhere);
   std::erase_if(topology.unseen, elsewhere);
   std::erase_if(topology.consumers, [&](const Consumer& consumer) { return elsewhere(consumer.source); });
   std::erase_if(topology.publishers, [&](const Publisher& publisher) { return elsewhere(publisher.target); });

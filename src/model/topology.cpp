@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "rabbitmq_graph/model/redeclarations.hpp"
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -11,12 +13,18 @@ using Name = std::pair<std::string_view, std::string_view>;
 constexpr auto vhost_and_name = [](const auto& object) { return Name{object.vhost, object.name}; };
 constexpr auto itself = [](const auto& item) -> const auto& { return item; };
 
+constexpr auto drop_silently = [](const auto& /*kept*/, const auto& /*dropped*/) {};
+
 /// Of items with equal keys the first stays.
-template <typename Item, typename Key>
-void sort_unique(std::vector<Item>& items, Key key) {
+template <typename Item, typename Key, typename OnDrop = decltype(drop_silently)>
+void sort_unique(std::vector<Item>& items, Key key, OnDrop on_drop = {}) {
   const auto out_of_order = [&](const Item& a, const Item& b) { return key(a) >= key(b); };
   if (std::adjacent_find(items.begin(), items.end(), out_of_order) == items.end()) return;
   std::stable_sort(items.begin(), items.end(), [&](const Item& a, const Item& b) { return key(a) < key(b); });
+  for (std::size_t kept = 0, i = 1; i < items.size(); ++i) {
+    if (key(items[kept]) < key(items[i])) kept = i;
+    if (kept != i) on_drop(items[kept], items[i]);
+  }
   items.erase(std::unique(items.begin(), items.end(), out_of_order), items.end());
 }
 
@@ -54,11 +62,16 @@ void Topology::normalise() {
   };
   drop_void_names(consumers);
   drop_void_names(publishers);
-  sort_unique(exchanges, vhost_and_name);
-  sort_unique(queues, vhost_and_name);
+  const auto note = [this](auto... kind) {
+    return [this, kind...](const auto& kept, const auto& dropped) {
+      note_redeclaration(*this, kept, dropped, kind...);
+    };
+  };
+  sort_unique(exchanges, vhost_and_name, note());
+  sort_unique(queues, vhost_and_name, note());
   sort_unique(topics, vhost_and_name);
-  sort_unique(policies, vhost_and_name);
-  sort_unique(operator_policies, vhost_and_name);
+  sort_unique(policies, vhost_and_name, note("policy"));
+  sort_unique(operator_policies, vhost_and_name, note("operator policy"));
   sort_unique(bindings, itself);
   sort_unique(consumers, itself);
   sort_unique(publishers, itself);
@@ -128,6 +141,13 @@ bool Topology::knows(Aspect aspect, std::string_view vhost) const {
     return false;
   }
   return !lacks(aspect, "") && !lacks(aspect, vhost);
+}
+
+bool is_unknown(const UnknownSettings& unknown, std::string_view setting) {
+  const bool is_argument = setting != "type" && setting != "durable" && setting != "auto-delete";
+  return std::ranges::any_of(unknown, [&](const std::string& each) {
+    return each == setting || (is_argument && each == "arguments");
+  });
 }
 
 bool is_builtin_exchange(std::string_view name) { return name.empty() || name.starts_with("amq."); }

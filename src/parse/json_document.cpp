@@ -66,6 +66,8 @@ class Builder {
     return std::move(root_);
   }
 
+  std::size_t row_offset() const { return row_offset_; }
+
   bool null() { return scalar(nullptr); }
   bool boolean(bool value) { return scalar(value); }
   bool number_integer(Json::number_integer_t value) { return scalar(value); }
@@ -194,6 +196,19 @@ std::set<std::string, std::less<>> top_level_keys(const Document& document, std:
 
 Json for_each_row(const Document& document, const RowHandler& on_row) {
   return Builder(document, &on_row).parse();
+}
+
+Json for_each_placed_row(const Document& document,
+                         const std::function<void(std::string_view, Json&, std::size_t)>& on_row) {
+  RowHandler counting;
+  Builder builder(document, &counting);
+  std::size_t line = 1;
+  std::size_t line_end = document.text.find('\n');
+  counting = [&](std::string_view section, Json& row) {
+    for (; line_end < builder.row_offset(); ++line) line_end = document.text.find('\n', line_end + 1);
+    on_row(section, row, line);
+  };
+  return builder.parse();
 }
 
 }  // namespace rabbitmq_graph

@@ -20,6 +20,7 @@ JsonLines& write_common(JsonLines& out, const Object& object) {
   out.text("vhost", object.vhost).text("name", object.name).optional_text("type", object.type);
   if (!object.durable) out.raw("durable", "false");
   out.flag("auto_delete", object.auto_delete).flag("temporary", object.temporary);
+  if (!object.unknown.empty()) out.texts("unknown_settings", object.unknown);
   return out.arguments("arguments", object.arguments).optional_text("policy", object.policy);
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "rabbitmq_graph/model/file_place.hpp"
 #include "rabbitmq_graph/model/kinds.hpp"
 #include "rabbitmq_graph/support/arguments.hpp"
 
@@ -19,6 +20,7 @@ struct Shovel {
   std::optional<Arguments> source_queue;
   std::optional<Arguments> target_queue;
   std::string consumer_tag;  ///< Empty unless it is configured.
+  FilePlace declared_at;
 };
 
 /// One entry of an upstream set, whose settings beat the upstream's own.
@@ -33,6 +35,7 @@ struct LinkParameters {
 
   std::map<Name, Shovel> shovels;
   std::map<Name, Arguments> upstreams;
+  std::map<Name, FilePlace> upstream_places;
   std::map<Name, std::vector<UpstreamChoice>> upstream_sets;
   /// A loopback URI with one of these ports points back at the broker itself.
   std::set<std::string> own_ports{"5672"};

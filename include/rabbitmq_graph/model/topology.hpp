@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rabbitmq_graph/model/broker_version.hpp"
+#include "rabbitmq_graph/model/file_place.hpp"
 #include "rabbitmq_graph/model/kinds.hpp"
 #include "rabbitmq_graph/model/link_parameters.hpp"
 #include "rabbitmq_graph/support/arguments.hpp"
@@ -26,6 +27,12 @@ struct Ref {
   auto operator<=>(const Ref&) const = default;
 };
 
+/// What a declaration leaves open: `durable`, `auto-delete`, `type`, one argument by its key, or all
+/// `arguments`. The member itself then holds the likely value, or none.
+using UnknownSettings = std::vector<std::string>;
+
+bool is_unknown(const UnknownSettings& unknown, std::string_view setting);
+
 /// The default exchange is never listed; a Ref names it by the empty name.
 struct Exchange {
   std::string vhost;
@@ -37,6 +44,8 @@ struct Exchange {
   bool temporary = false;  ///< `name` is the pattern of generated names.
   Arguments arguments;
   std::string policy;  ///< The one that applies, if any.
+  UnknownSettings unknown;
+  FilePlace declared_at;
   auto operator<=>(const Exchange&) const = default;
 };
 
@@ -52,6 +61,8 @@ struct Queue {
   Arguments arguments;     ///< Without `x-queue-type`, which is `type`.
   std::string policy;
   std::string operator_policy;
+  UnknownSettings unknown;
+  FilePlace declared_at;
   auto operator<=>(const Queue&) const = default;
 };
 
@@ -72,6 +83,7 @@ struct Binding {
   std::string destination;
   std::string routing_key;
   Arguments arguments;
+  FilePlace declared_at;
   auto operator<=>(const Binding&) const = default;
 };
 
@@ -82,6 +94,7 @@ struct Policy {
   std::string apply_to = "all";
   std::int64_t priority = 0;
   Arguments definition;
+  FilePlace declared_at;
   auto operator<=>(const Policy&) const = default;
 };
 
@@ -121,6 +134,7 @@ struct Link {
   /// What is configured, without credentials. Unlike `from` and `to` it does not depend on whether the source
   /// could tell that a URI points back at the same broker.
   Arguments settings;
+  FilePlace declared_at;
   auto operator<=>(const Link&) const = default;
 };
 
@@ -144,6 +158,16 @@ struct Permission {
   std::string write;
   std::string read;
   auto operator<=>(const Permission&) const = default;
+};
+
+/// Two declarations of one name that disagree. The topology has the one that was kept.
+struct Redeclaration {
+  std::string kind;  ///< exchange, queue, policy, operator policy, shovel or upstream.
+  std::string vhost;
+  std::string name;
+  FilePlace kept;
+  FilePlace dropped;
+  std::vector<std::string> differences;  ///< `durable: true, but false`
 };
 
 struct Unseen {
@@ -186,8 +210,9 @@ struct Topology {
   std::vector<Permission> permissions;
   std::vector<Unseen> unseen;
   std::optional<BrokerVersion> broker_version;
-  std::vector<std::string> down_nodes;  ///< Never in snapshots.
-  std::map<Ref, Stats> stats;           ///< Never in snapshots.
+  std::vector<std::string> down_nodes;        ///< Never in snapshots.
+  std::map<Ref, Stats> stats;                 ///< Never in snapshots.
+  std::vector<Redeclaration> redeclarations;  ///< Never in snapshots.
 
   // What `resolve` works from. A snapshot holds only the outcome.
   Resolved resolved = Resolved::nothing;
@@ -195,6 +220,7 @@ struct Topology {
   std::map<std::string, std::string> default_queue_types;  ///< By vhost.
 
   /// Sorts every list and drops duplicates; of two objects with one name the first stays, as on a broker.
+  /// If files declare both and they disagree, that goes into `redeclarations`.
   /// Lists the vhost of every exchange, queue, topic, binding and policy in `vhosts`.
   void normalise();
 

@@ -21,4 +21,9 @@ std::set<std::string, std::less<>> top_level_keys(const Document& document, std:
 Json for_each_row(const Document& document,
                   const std::function<void(std::string_view section, Json& row)>& on_row);
 
+/// The same, with the line on which each row starts.
+Json for_each_placed_row(
+    const Document& document,
+    const std::function<void(std::string_view section, Json& row, std::size_t line)>& on_row);
+
 }  // namespace rabbitmq_graph

@@ -13,6 +13,15 @@ std::string vhost_of(const Json& row, std::string_view fallback) {
   return vhost.empty() ? std::string(fallback) : vhost;
 }
 
+/// Only our own snapshots and readers write this.
+UnknownSettings unknown_of(const Json& row) {
+  UnknownSettings unknown;
+  for (const Json& setting : member(row, "unknown_settings")) {
+    if (setting.is_string()) unknown.push_back(setting.get<std::string>());
+  }
+  return unknown;
+}
+
 Exchange read_exchange(const Json& row, std::string_view vhost) {
   return {.vhost = vhost_of(row, vhost),
           .name = required_text(row, "name"),
@@ -22,7 +31,8 @@ Exchange read_exchange(const Json& row, std::string_view vhost) {
           .internal = flag_of(row, "internal"),
           .temporary = flag_of(row, "temporary"),
           .arguments = arguments_of(row, "arguments"),
-          .policy = text_of(row, "policy")};
+          .policy = text_of(row, "policy"),
+          .unknown = unknown_of(row)};
 }
 
 Policy read_policy(const Json& row, std::string_view vhost) {
@@ -57,7 +67,8 @@ Queue read_queue(const Json& row, std::string_view vhost) {
               .down = member(row, "state") == "down",
               .arguments = arguments_of(row, "arguments"),
               .policy = text_of(row, "policy"),
-              .operator_policy = text_of(row, "operator_policy")};
+              .operator_policy = text_of(row, "operator_policy"),
+              .unknown = unknown_of(row)};
   // RabbitMQ 4 adds this argument to every queue, and 3 does not.
   if (const auto type = queue.arguments.find("x-queue-type"); type != queue.arguments.end()) {
     if (type->second.text != "undefined" && !member(row, "state").is_string()) queue.type = type->second.text;
