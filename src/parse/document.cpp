@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "parse/stray_text.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/files.hpp"
 #include "rabbitmq_graph/support/text.hpp"
@@ -44,8 +45,7 @@ Document read_document(const std::string& path) {
   const std::string_view text = trim(document.text);
   if (text.starts_with("\x1F\x8B") || text.starts_with("PK\x03\x04"))
     throw Error("{} is compressed; unpack it, as with gunzip or unzip", document.name);
-  if (text.starts_with("```"))
-    throw Error("{}:1: a Markdown fence was copied along; remove it", document.name);
+  refuse_stray_text(document);
   return document;
 }
 

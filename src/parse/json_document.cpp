@@ -87,6 +87,7 @@ class Builder {
   }
 
   bool parse_error(std::size_t, const std::string&, const Json::exception& problem) {
+    refuse_comment();
     // The library's message goes on to quote what it last read, which may be a secret.
     std::string_view cause = problem.what();
     cause = cause.substr(0, cause.find("; last read"));
@@ -99,6 +100,14 @@ class Builder {
 
  private:
   std::size_t offset() const { return static_cast<std::size_t>(reached_ - start_); }
+
+  /// The parser stops on a comment's first character.
+  void refuse_comment() const {
+    const std::size_t at = std::max<std::size_t>(offset(), 1) - 1;
+    const std::string_view rest = std::string_view(document_.text).substr(at);
+    if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#'))
+      throw Error("{}: JSON has no comments; remove it", document_.place(at));
+  }
 
   bool between_rows() const {
     return on_row_ != nullptr && !open_.empty() && open_.back()->is_array() &&

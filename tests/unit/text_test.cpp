@@ -16,6 +16,7 @@ TEST_CASE("a suggestion is made only when a name is close") {
   const std::vector<std::string> names{"orders", "payments.failed"};
   CHECK(did_you_mean("ordres", names) == "; did you mean \"orders\"?");
   CHECK(did_you_mean("PAYMENTS", names) == "; did you mean \"payments.failed\"?");
+  CHECK(did_you_mean("mien", {"in", "mine"}) == "; did you mean \"mine\"?");
   CHECK(did_you_mean("inventory", names).empty());
 }
 

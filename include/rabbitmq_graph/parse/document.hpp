@@ -15,7 +15,7 @@ struct Document {
 };
 
 /// Reads a file, or stdin for "-", without its byte-order mark. UTF-16 that has one becomes UTF-8.
-/// Throws Error for one that is compressed, or still in a Markdown fence.
+/// Throws Error for one that is compressed, or has stray text such as conflict markers.
 Document read_document(const std::string& path);
 
 }  // namespace rabbitmq_graph

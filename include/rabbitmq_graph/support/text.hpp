@@ -34,6 +34,7 @@ std::string shell_word(std::string_view text);
 /// "1 queue", "2 queues".
 std::string count_of(std::size_t count, std::string_view noun);
 
+/// How many slips of the hand lie between them: a character added, dropped or changed, or two swapped.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
 /// `; did you mean "NAME"?` for the closest candidate, or nothing if none is close. Ends an error message.
