@@ -58,6 +58,12 @@ void require_value(const Json& answer, const std::string& url) {
   }
 }
 
+bool is_forbidden(const HttpReply& reply) {
+  constexpr std::size_t longest_failure = 1U << 16U;
+  return reply.status == 403 || (reply.body.size() < longest_failure &&
+                                 member(Json::parse(reply.body, nullptr, false), "status") == 403);
+}
+
 Bean bean_named(std::string_view name) {
   Bean bean;
   for (const std::string_view part : split(name.substr(name.find(':') + 1), ',')) {
@@ -88,10 +94,16 @@ std::vector<Bean> Jolokia::read(std::vector<std::string> attributes) {
                      {"mbean", "org.apache.activemq:type=Broker,*"},
                      {"attribute", attributes},
                      {"config", {{"ignoreErrors", true}}}};
-  HttpReply reply = http_.send({.url = endpoint(url_),
-                                .method = "POST",
-                                .headers = {"Content-Type: application/json", "Origin: " + url_.origin()},
-                                .body = request.dump()});
+  const auto ask = [&](const Url& origin) {
+    return http_.send({.url = endpoint(url_),
+                       .method = "POST",
+                       .headers = {"Content-Type: application/json", "Origin: " + origin.origin()},
+                       .body = request.dump()});
+  };
+  HttpReply reply = ask(url_);
+  // Behind a proxy that ends TLS, Jolokia gets plain HTTP, and over that it refuses a secure origin.
+  if (url_.scheme == "https" && is_forbidden(reply))
+    reply = ask({.scheme = "http", .host = url_.host, .port = url_.port});
   require_success(reply);
   Json answer = parse_json({reply.url, std::move(reply.body)});
   require_value(answer, reply.url);
