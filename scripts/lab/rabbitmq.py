@@ -106,8 +106,17 @@ class Broker(Server):
         )
 
     def wait_for_consumers(self, vhost: str, count: int) -> None:
-        """The API lists a consumer some time after it subscribes."""
-        wait_until(lambda: len(self.api("GET", path("consumers", vhost))) == count, f"{count} consumers")
+        """The API lists a consumer, and its connection, some time after it subscribes."""
+
+        def listed() -> bool:
+            consumers = self.api("GET", path("consumers", vhost))
+            connections = {each["name"] for each in self.api("GET", "connections?columns=name") if each}
+            return len(consumers) == count and all(
+                each["channel_details"] and each["channel_details"].get("connection_name") in connections
+                for each in consumers
+            )
+
+        wait_until(listed, f"{count} consumers")
 
     def _start(self) -> None:
         folder = self._folder

@@ -187,7 +187,7 @@ Findings tied_policies(const Graph& graph) {
 Findings unnamed_consumers(const Graph& graph) {
   std::set<std::size_t> sources;
   for (const Connection& connection : graph.connections()) {
-    if (connection.consumer == nullptr || connection.consumer->application.named_by != Naming::none) continue;
+    if (connection.consumer == nullptr || connection.consumer->application.named_by < Naming::queue) continue;
     const Vertex& source = graph.vertices()[connection.from];
     if (!is_temporary(source)) sources.insert(connection.from);
   }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/filter_arguments.hpp"
 #include "cli/loading.hpp"
 #include "cli/output_arguments.hpp"
@@ -18,13 +20,23 @@ struct CheckArguments {
   std::vector<std::string> formats{"text", "json", "junit"};
 };
 
+bool reports_absent_consumer(const Topology& topology, const HouseRules& rules, const Filter& filter) {
+  const Graph graph(topology);
+  const CheckResult result = check_topology(graph, rules, select_for_report(graph, filter));
+  return std::ranges::any_of(result.verdicts, [](const Verdict& verdict) {
+    return verdict.id == "unconsumed-queue" && !verdict.findings.empty();
+  });
+}
+
 int run_check(const CheckArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
   const HouseRules rules = arguments.rules_path
                                ? read_rules(read_document(*arguments.rules_path), builtin_check_ids())
                                : HouseRules{};
-  LoadedSource source = load_source(arguments.source);
+  LoadedSource source = load_source(arguments.source, [&](const Topology& topology) {
+    return reports_absent_consumer(topology, rules, arguments.filter);
+  });
   const Graph& graph = until_exit<Graph>(source.topology);
   require_focus(arguments.filter, {&graph});
   const CheckResult result = check_topology(graph, rules, select_for_report(graph, arguments.filter));

@@ -4,6 +4,7 @@
 #include "cli/until_exit.hpp"
 #include "rabbitmq_graph/diff/report.hpp"
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/load.hpp"
 #include "rabbitmq_graph/views/diff_view.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
@@ -38,7 +39,11 @@ int run_diff(const DiffArguments& arguments) {
   const SourceArguments source_arguments = new_source(arguments);
   Topology old_topology =
       load_topology({.read_topology = arguments.old_path, .vhosts = arguments.source.source.vhosts});
-  LoadedSource source = load_source(source_arguments);
+  require_some_vhost(old_topology, arguments.old_path);
+  LoadedSource source =
+      load_source(source_arguments, std::bind_front(misses_consumer_of, std::cref(old_topology)));
+  require_vhosts_of(old_topology, arguments.old_path, source.topology);
+  forget_idle_instances(old_topology, source.topology);
 
   const Graph& old_graph = until_exit<Graph>(until_exit<Topology>(std::move(old_topology)));
   const Graph& new_graph = until_exit<Graph>(source.topology);

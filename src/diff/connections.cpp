@@ -6,6 +6,7 @@
 
 #include "diff/comparison.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
+#include "rabbitmq_graph/model/application_names.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -61,6 +62,10 @@ std::vector<Identity> identities(const Side& side, const Side& other) {
           side.topology.knows(Aspect::connections, vhost) !=
               other.topology.knows(Aspect::connections, vhost)) {
         identity.to = anyone;
+      } else if (is_guess(consumer->application) && consumer->label.empty()) {
+        // A guess changes when other clients of the account come or go. The account itself is a fact.
+        identity.to = anyone;
+        identity.label = consumer->account;
       }
     } else if (connection.publisher != nullptr && !connection.publisher->transient) {
       if (connection.routing_key) identity.label = *connection.routing_key;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/support/secrets.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -15,6 +16,7 @@ constexpr std::size_t max_header_bytes = 4096;
 Json parse(const std::string& text) { return Json::parse(text, nullptr, false); }
 
 std::optional<bool> value_matches(const Value& wanted, const Value& given) {
+  if (has_removed_secret(wanted.text)) return std::nullopt;
   // A void value asks only that the header be there. RabbitMQ lists it as null or as "undefined".
   if (wanted == Value{"null", false}) return true;
   if (wanted == Value{"undefined", true} && wanted != given) return std::nullopt;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/name_rules.hpp"
+#include "rabbitmq_graph/support/secrets.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -34,12 +35,13 @@ const NameRules& connection_rules() {
   static const NameRules rules{
       {R"(^.+#[0-9a-f]{1,8}:\d+(\.publisher)?$)", ""},                 // Spring AMQP: a bean's name
       {R"(^(rabbitmq-stream-\w+-\d+|undefined|\S+:\d+ -> .*)$)", ""},  // streams; the socket's name
+      {R"(^(Unknown|<MQTT>)$)", ""},                                   // streams in JavaScript; MQTT
       {R"(^(.+?)(?:\.publisher)?#\d+(?:\.publisher)?$)", "$1"},        // Spring Cloud Stream
       {R"(^(.+)\.publisher$)", "$1"},                                  // Spring AMQP
       {R"(^(.+)-(?:consumer|producer|locator)-\d+$)", "$1"},           // streams
       {R"(^(\S+) (?:MessagePump|Publish|Administration)$)", "$1"},     // NServiceBus
       {R"(^(.+)\.(?:dll|exe)$)", "$1"},                                // EasyNetQ
-      {R"(^(.+):\d+:<UUID>$)", "$1"},                                  // oslo.messaging
+      {R"(^(.+?)(?:\.py)?:\d+:<UUID>$)", "$1"},                        // oslo.messaging
       {R"(^(?=.*[a-z].*[A-Z].*[a-z].*[A-Z])(?=.*\d)<R22>$)", ""},      // MQTT: an id that the broker chose
   };
   return rules;
@@ -63,6 +65,10 @@ const NameRules& instance_rules() {
 constexpr std::array<std::string_view, 9> generic_names{"app",  "dotnet", "iisexpress", "java", "main",
                                                         "node", "python", "undefined",  "w3wp"};
 
+/// Accounts that say nothing of who uses them.
+constexpr std::array<std::string_view, 9> generic_accounts{"admin",    "app",  "default", "guest", "rabbit",
+                                                           "rabbitmq", "root", "test",    "user"};
+
 /// Client properties that name the application and not its library, best first.
 constexpr std::array<std::string_view, 8> naming_properties{"application",  "process_name", "assembly",
                                                             "ProcessName",  "InputQueue",   "client_id",
@@ -76,7 +82,8 @@ std::string without_instance(std::string_view name) {
 }
 
 std::optional<std::string> read_name(const NameRules& rules, std::string_view raw) {
-  if (raw.empty()) return std::nullopt;
+  // Text with a secret in it is a connection string, which many applications may share.
+  if (raw.empty() || has_removed_secret(without_secrets(raw))) return std::nullopt;
   const auto rewritten = rules.apply_first(raw);
   // A shovel has no replicas, so digits at the end are part of its name.
   if (rewritten.value_or(std::string(raw)).starts_with("Shovel "))
@@ -105,15 +112,27 @@ std::optional<std::string> application_in_connection(const Client& client) {
   return std::nullopt;
 }
 
-bool applies(const ApplicationRule& rule, const Client& client) {
-  const auto passes = [](const std::optional<Pattern>& pattern, const std::string& text) {
-    return !pattern || (!text.empty() && pattern->matches(text));
-  };
-  return passes(rule.consumer_tag, client.consumer_tag) &&
-         passes(rule.connection_name, client.connection_name) && passes(rule.account, client.account);
+}  // namespace
+
+bool ApplicationRule::applies_to(const Client& client) const {
+  return std::ranges::all_of(patterns, [&](const auto& entry) {
+    const std::string_view text = entry.first->text_in(client);
+    return !text.empty() && entry.second.matches(text);
+  });
 }
 
-}  // namespace
+std::span<const ClientTrait> client_traits() {
+  static constexpr auto traits = std::to_array<ClientTrait>({
+      {"user", [](const Client& client) -> std::string_view { return client.account; }},
+      {"consumer_tag", [](const Client& client) -> std::string_view { return client.consumer_tag; }},
+      {"connection_name", [](const Client& client) -> std::string_view { return client.connection_name; }},
+      {"queue", [](const Client& client) -> std::string_view { return client.queue; }},
+      {"vhost", [](const Client& client) -> std::string_view { return client.vhost; }},
+      {"product", [](const Client& client) { return property(client, "product"); }},
+      {"peer_host", [](const Client& client) -> std::string_view { return client.peer_host; }},
+  });
+  return traits;
+}
 
 std::string stable_account(std::string_view account) {
   static const NameRules rules{{R"((?<=.)[-_]<UUID>$)", ""}};
@@ -128,9 +147,15 @@ std::optional<std::string> application_in_connection_name(std::string_view conne
   return read_name(connection_rules(), connection_name);
 }
 
+std::optional<std::string> application_in_account(std::string_view account) {
+  std::string name = without_instance(account);
+  if (name.empty() || std::ranges::count(generic_accounts, name) > 0) return std::nullopt;
+  return name;
+}
+
 Application name_application(const Client& client, const ApplicationRules& rules) {
   for (const auto& rule : rules) {
-    if (applies(rule, client)) return {rule.name, Naming::notes};
+    if (rule.applies_to(client)) return {rule.name, Naming::notes};
   }
   std::string_view tag = client.consumer_tag;
   // Rebus's random suffix can look like a word, but its client says who it is.
@@ -141,9 +166,8 @@ Application name_application(const Client& client, const ApplicationRules& rules
   }
   if (auto name = application_in_tag(tag)) return {std::move(*name), Naming::tag};
   if (auto name = application_in_connection(client)) return {std::move(*name), Naming::connection};
-  if (client.account.empty() || client.account == "guest") return {};
-  std::string account = without_instance(client.account);
-  return account.empty() ? Application{} : Application{std::move(account), Naming::account};
+  if (auto name = application_in_account(client.account)) return {std::move(*name), Naming::account};
+  return {};
 }
 
 }  // namespace rabbitmq_graph

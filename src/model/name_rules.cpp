@@ -10,6 +10,7 @@ namespace {
 constexpr NameRules::Rule generated_words[] = {
     {"<UUID>", "(?i:[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})"},
     {"<H32>", "(?i:(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f]))"},
+    {"<MQTT>", R"((?:mqttjs_[0-9a-f]{1,8}|paho\d{9,}|mosq[-/][A-Za-z0-9]{18}|auto-[0-9A-F-]{36}))"},
     {"<R22>", "[A-Za-z0-9_-]{22}"},
     {"<POD>", R"((?:-(?:[4-9bcdf]{6,10}|\d{8,10})-<K5>|-(?=[a-z]{0,4}\d)(?=\d{0,4}[a-z])<K5>)(?![a-z0-9]))"},
     {"<K5>", "[bcdfghjklmnpqrstvwxz24-9]{5}"},

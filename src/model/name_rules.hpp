@@ -12,7 +12,7 @@ namespace rabbitmq_graph {
 
 /// A table of rewrites for generated names. Patterns may use these words for what libraries generate:
 /// `<UUID>`, `<H32>` (32 hex digits), `<R22>` (22 base64url characters), `<POD>` (a Kubernetes pod's suffix,
-/// with its leading dash) and `<DOCKER>` (a container's host name).
+/// with its leading dash), `<DOCKER>` (a container's host name) and `<MQTT>` (a library's own client id).
 class NameRules {
  public:
   struct Rule {

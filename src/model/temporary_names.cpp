@@ -1,8 +1,11 @@
 #include "rabbitmq_graph/model/temporary_names.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "model/name_rules.hpp"
+#include "model/renaming.hpp"
+#include "rabbitmq_graph/model/guessed_names.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -15,10 +18,12 @@ const NameRules& library_rules() {
       {R"(^[^_]+_(.+_(?:bus|endpoint)_)[ybndrfg8ejkmcpqxot1uwisza345h769]{26}$)", "*_$1*"},   // MassTransit
       {R"(^((?:.+_)?(?:Instance|bus|endpoint)_)[ybndrfg8ejkmcpqxot1uwisza345h769]{26}$)", "$1*"},
       {R"(^(easynetq\.response\.|celeryev\.|bcast\.|.+:)<UUID>$)", "$1*"},  // EasyNetQ, Celery, Rascal
-      {R"(^<UUID>(\.reply\.celery\.pidbox|:.+|)$)", "*$1"},                 // Celery, Spring, Rascal
+      {R"(^<UUID>(\.reply\.celery\.pidbox|:.+)$)", "*$1"},                  // Celery, Rascal
+      {R"(^<UUID>$)", "generated-*"},                                       // Celery's results, Spring
       {R"(^([^@]+@).+(\.celery\.pidbox|\.dq2)$)", "$1*$2"},                 // Celery
       {R"(^(amq_|reply_|.+_fanout_)(?:<H32>|[^:]+:[^:]+:\d+)$)", "$1*"},    // aio-pika, oslo.messaging
       {R"(^(mqtt-subscription-)(?=.*[A-Z])<R22>(qos[01])$)", "$1*$2"},      // MQTT without a client id
+      {R"(^(mqtt-subscription-)<MQTT>(qos[01])$)", "$1*$2"},                // ...or with its library's
       {R"(^(delay_.+_)\d+(_delay|_retry)$)", "$1*$2"},                      // Symfony
   };
   return rules;
@@ -34,63 +39,19 @@ bool is_short_lived(const Object& object) {
   return !object.durable || object.auto_delete || object.arguments.contains("x-expires");
 }
 
-/// New names by old, for queues and exchanges.
-class Renames {
- public:
-  explicit Renames(const Topology& topology) {
-    for (const auto& exchange : topology.exchanges) {
-      if (!exchange.temporary) add({Kind::exchange, exchange.vhost, exchange.name}, is_short_lived(exchange));
-    }
-    for (const auto& queue : topology.queues) {
-      if (!queue.temporary)
-        add({Kind::queue, queue.vhost, queue.name}, queue.exclusive || is_short_lived(queue));
-    }
-    if (!names_.empty()) add_owners(topology);
-  }
-
-  bool empty() const { return names_.empty(); }
-
-  /// Returns whether it changed the name.
-  bool apply(Kind kind, const std::string& vhost, std::string& name) const {
-    const auto found = names_.find({kind, vhost, name});
-    if (found == names_.end()) return false;
-    name = found->second;
-    return true;
-  }
-
-  bool apply(Ref& ref) const { return apply(ref.kind, ref.vhost, ref.name); }
-
- private:
-  void add(Ref ref, bool short_lived) {
-    if (auto pattern = temporary_pattern(ref.name, short_lived)) names_.emplace(std::move(ref), *pattern);
-  }
-
-  /// A queue's owner is whoever consumes it. Where nothing names them, its exchanges keep unrelated queues
-  /// apart.
-  void add_owners(const Topology& topology) {
-    std::map<Ref, std::set<std::string>> consumers;
-    std::map<Ref, std::set<std::string>> sources;
-    for (const auto& consumer : topology.consumers) {
-      if (consumer.application.named_by != Naming::none && names_.contains(consumer.source)) {
-        consumers[consumer.source].insert(consumer.application.name);
-      }
-    }
-    for (const auto& binding : topology.bindings) {
-      const Ref queue{binding.destination_kind, binding.vhost, binding.destination};
-      if (queue.kind != Kind::queue || binding.source.empty() || !names_.contains(queue)) continue;
-      if (!names_.contains({Kind::exchange, binding.vhost, binding.source}))
-        sources[queue].insert(binding.source);
-    }
-    for (auto& [ref, name] : names_) {
-      const bool consumed = consumers.contains(ref);
-      const auto& owners = consumed ? consumers[ref] : sources[ref];
-      if (owners.empty()) continue;
-      name += (consumed ? " (" : " (on ") + join({owners.begin(), owners.end()}, ", ") + ")";
-    }
-  }
-
-  std::map<Ref, std::string> names_;
-};
+/// Marks the queues and exchanges that have generated names, and gives their patterns.
+NewNames mark_instances(Topology& topology) {
+  NewNames patterns;
+  const auto mark = [&](Kind kind, auto& object, bool short_lived) {
+    const auto pattern = object.temporary ? std::nullopt : temporary_pattern(object.name, short_lived);
+    if (!pattern) return;
+    object.temporary = true;
+    patterns.emplace(Ref{kind, object.vhost, object.name}, *pattern);
+  };
+  for (auto& exchange : topology.exchanges) mark(Kind::exchange, exchange, is_short_lived(exchange));
+  for (auto& queue : topology.queues) mark(Kind::queue, queue, queue.exclusive || is_short_lived(queue));
+  return patterns;
+}
 
 /// Reply queues are often bound by their own name, or by another id of their instance.
 std::string stable_key(const std::string& key, const std::string& destination) {
@@ -99,55 +60,80 @@ std::string stable_key(const std::string& key, const std::string& destination) {
   return temporary_pattern(folded, true).value_or(folded);
 }
 
-void rename_bindings(Topology& topology, const Renames& renames) {
+/// What one per-instance queue has around it.
+struct Instance {
+  bool is_consumed = false;
+  std::set<std::string> owners;
+  std::set<std::string> exchanges;                       ///< Those with lasting names.
+  std::set<std::pair<std::string, std::string>> routes;  ///< Each binding's exchange and key, as patterns.
+};
+
+/// Also takes the ids out of their bindings' keys.
+std::map<Ref, Instance> survey_instances(Topology& topology, const NewNames& patterns) {
+  std::map<Ref, Instance> instances;
+  for (const auto& entry : patterns) {
+    if (entry.first.kind == Kind::queue) instances[entry.first];
+  }
+  for (const auto& consumer : topology.consumers) {
+    const auto instance = instances.find(consumer.source);
+    if (instance == instances.end()) continue;
+    instance->second.is_consumed = true;
+    const auto& [name, named_by] = consumer.application;
+    if (named_by != Naming::none && !name.starts_with(subscriber_prefix))
+      instance->second.owners.insert(name);
+  }
   for (auto& binding : topology.bindings) {
-    renames.apply(Kind::exchange, binding.vhost, binding.source);
-    const std::string destination = binding.destination;
-    if (!renames.apply(binding.destination_kind, binding.vhost, binding.destination)) continue;
-    binding.routing_key = stable_key(binding.routing_key, destination);
+    const Ref destination{binding.destination_kind, binding.vhost, binding.destination};
+    if (!patterns.contains(destination)) continue;
+    binding.routing_key = stable_key(binding.routing_key, destination.name);
     for (auto& argument : binding.arguments)
-      argument.second.text = stable_key(argument.second.text, destination);
+      argument.second.text = stable_key(argument.second.text, destination.name);
+    if (destination.kind != Kind::queue || binding.source.empty()) continue;
+    const auto source = patterns.find({Kind::exchange, binding.vhost, binding.source});
+    Instance& instance = instances[destination];
+    instance.routes.emplace(source == patterns.end() ? binding.source : source->second, binding.routing_key);
+    if (source == patterns.end()) instance.exchanges.insert(binding.source);
   }
+  return instances;
 }
 
-void rename_stats(Topology& topology, const Renames& renames) {
-  const auto add = [](auto& sum, const auto& more) {
-    if (more) sum = sum.value_or(0) + *more;
-  };
-  std::map<Ref, Stats> folded;
-  for (const auto& [old_ref, stats] : topology.stats) {
-    Ref ref = old_ref;
-    renames.apply(ref);
-    Stats& sum = folded[ref];
-    add(sum.messages, stats.messages);
-    add(sum.consumers, stats.consumers);
-    add(sum.rate_in, stats.rate_in);
-    add(sum.rate_out, stats.rate_out);
+/// Queues that outlive their process, as oslo.messaging's do, or that a client is only setting up. Nobody
+/// reads them, and working queues of their pattern have all the bindings that they have.
+std::set<Ref> leftovers(const std::map<Ref, Instance>& instances, const NewNames& patterns) {
+  using Family = std::pair<std::string, std::string>;
+  std::map<Family, std::set<std::pair<std::string, std::string>>> consumed_routes;
+  std::set<Family> in_use;
+  for (const auto& [queue, instance] : instances) {
+    const Family family{queue.vhost, patterns.at(queue)};
+    if (instance.is_consumed) consumed_routes[family].insert(instance.routes.begin(), instance.routes.end());
+    if (instance.is_consumed || !instance.routes.empty()) in_use.insert(family);
   }
-  topology.stats = std::move(folded);
+  std::set<Ref> found;
+  for (const auto& [queue, instance] : instances) {
+    const Family family{queue.vhost, patterns.at(queue)};
+    const auto is_served = [&](const auto& route) { return consumed_routes[family].contains(route); };
+    if (!instance.is_consumed && in_use.contains(family) && std::ranges::all_of(instance.routes, is_served))
+      found.insert(queue);
+  }
+  return found;
 }
 
-/// Instances may differ in their settings. The least of them stands for all, so that the choice does not
-/// depend on their random names.
-template <typename Object>
-void rename_objects(std::vector<Object>& objects, Kind kind, const Renames& renames) {
-  std::set<Object> folded;
-  std::vector<Object> kept;
-  for (auto& object : objects) {
-    const std::string name = object.name;
-    if (!renames.apply(kind, object.vhost, object.name)) {
-      kept.push_back(std::move(object));
-      continue;
-    }
-    object.temporary = true;
-    for (auto& argument : object.arguments) {
-      if (argument.second.is_string)
-        argument.second.text = replace_all(argument.second.text, name, object.name);
-    }
-    folded.insert(std::move(object));
+/// A queue's owner is whoever consumes it. Where nothing names them, its exchanges keep unrelated queues
+/// apart.
+std::string owner_suffix(const Instance& instance) {
+  const auto& names = instance.owners.empty() ? instance.exchanges : instance.owners;
+  if (names.empty()) return "";
+  return (instance.owners.empty() ? " (on " : " (") + join({names.begin(), names.end()}, ", ") + ")";
+}
+
+std::set<Ref> idle_instances(const Topology& topology, const std::set<Ref>& consumed) {
+  std::set<Ref> idle;
+  for (const Queue& queue : topology.queues) {
+    if (!queue.temporary && !queue.exclusive) continue;
+    Ref ref{Kind::queue, queue.vhost, queue.name};
+    if (!consumed.contains(ref)) idle.insert(std::move(ref));
   }
-  kept.insert(kept.end(), folded.begin(), folded.end());
-  objects = std::move(kept);
+  return idle;
 }
 
 }  // namespace
@@ -160,19 +146,22 @@ std::optional<std::string> temporary_pattern(std::string_view name, bool short_l
 }
 
 void fold_temporary_names(Topology& topology) {
-  const Renames renames(topology);
-  if (renames.empty()) return;
-  rename_objects(topology.exchanges, Kind::exchange, renames);
-  rename_objects(topology.queues, Kind::queue, renames);
-  rename_bindings(topology, renames);
-  for (auto& consumer : topology.consumers) renames.apply(consumer.source);
-  for (auto& publisher : topology.publishers) renames.apply(publisher.target);
-  for (auto& link : topology.links) {
-    renames.apply(link.from);
-    renames.apply(link.to);
+  NewNames names = mark_instances(topology);
+  if (!names.empty()) {
+    const std::map<Ref, Instance> instances = survey_instances(topology, names);
+    remove_queues(topology, leftovers(instances, names));
+    for (const auto& [queue, instance] : instances) names[queue] += owner_suffix(instance);
   }
-  rename_stats(topology, renames);
-  topology.normalise();
+  names.merge(super_stream_partitions(topology.bindings));
+  if (!names.empty()) rename_objects(topology, names);
+}
+
+void forget_idle_instances(Topology& before, Topology& after) {
+  std::set<Ref> consumed;
+  for (const Topology* side : {&before, &after}) {
+    for (const Consumer& consumer : side->consumers) consumed.insert(consumer.source);
+  }
+  for (Topology* side : {&before, &after}) remove_queues(*side, idle_instances(*side, consumed));
 }
 
 }  // namespace rabbitmq_graph

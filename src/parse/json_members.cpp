@@ -3,26 +3,12 @@
 #include <charconv>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/url.hpp"
-#include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 [[noreturn]] void fail_type(std::string_view key, std::string_view wanted, const Json& found) {
   throw Error("\"{}\" must be {}, not {}", key, wanted, found.type_name());
-}
-
-void remove_credentials(Json& value) {
-  if (value.is_structured()) {
-    for (auto& item : value) remove_credentials(item);
-  } else if (value.is_string()) {
-    // Any other URL, such as a schema's in a headers binding, is needed whole.
-    static const Pattern holds_secret(R"((?is)://.*(?:@|[?&][\w-]*(?:pass|secret|token|key|sig)))");
-    const auto& text = value.get_ref<const std::string&>();
-    if (text.find("://") != std::string::npos && holds_secret.matches(text))
-      value = without_credentials(text);
-  }
 }
 
 }  // namespace
@@ -72,8 +58,7 @@ Arguments arguments_of(const Json& object, std::string_view key) {
   if (table.empty()) return arguments;
   if (!table.is_object()) fail_type(key, "an object", table);
   for (const auto& item : table.items()) {
-    Json value = item.value();
-    remove_credentials(value);
+    const Json& value = item.value();
     arguments.emplace(item.key(),
                       Value{value.is_string() ? value.get<std::string>() : value.dump(), value.is_string()});
   }

@@ -6,9 +6,11 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
 #include "rabbitmq_graph/model/resolve.hpp"
+#include "rabbitmq_graph/model/secret_removal.hpp"
 #include "sources/activemq/discovery.hpp"
 #include "sources/file_kinds.hpp"
 #include "sources/rabbitmq/discovery.hpp"
+#include "sources/rabbitmq/statistics_lag.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -63,20 +65,7 @@ void require_content(const Topology& topology, const std::string& path) {
     throw Error("{} has nothing of a topology in it", path == "-" ? "stdin" : path);
 }
 
-}  // namespace
-
-Topology load_topology(const SourceOptions& options) {
-  ReadContext context;
-  if (options.vhosts.size() == 1) context.default_vhost = options.vhosts.front();
-
-  // These are opened first: the notes name applications, and a mistyped path should not cost a discovery.
-  std::list<KnownFile> files;
-  for (const auto& path : options.with) {
-    const auto& [file, kind] = files.emplace_back(path);
-    if (kind->rules != nullptr) std::ranges::move(kind->rules(file), std::back_inserter(context.rules));
-  }
-  files.sort([](const KnownFile& a, const KnownFile& b) { return a.kind < b.kind; });
-
+Topology assemble(const SourceOptions& options, const std::list<KnownFile>& files, ReadContext& context) {
   Topology topology = read_source(options, context);
   for (const auto& [file, kind] : files) {
     if (kind->read != nullptr) merge(topology, kind->read(file, context));
@@ -90,7 +79,29 @@ Topology load_topology(const SourceOptions& options) {
   remove_link_publishers(topology);
   if (!options.read_topology.empty()) require_content(topology, options.read_topology);
   narrow_to_vhosts(topology, options.vhosts);
+  remove_secrets(topology);
   return topology;
+}
+
+}  // namespace
+
+Topology load_topology(const SourceOptions& options, const MissesConsumer& misses_consumer) {
+  ReadContext context;
+  if (options.vhosts.size() == 1) context.default_vhost = options.vhosts.front();
+
+  // These are opened first: the notes name applications, and a mistyped path should not cost a discovery.
+  std::list<KnownFile> files;
+  for (const auto& path : options.with) {
+    const auto& [file, kind] = files.emplace_back(path);
+    if (kind->rules != nullptr) std::ranges::move(kind->rules(file), std::back_inserter(context.rules));
+  }
+  files.sort([](const KnownFile& a, const KnownFile& b) { return a.kind < b.kind; });
+
+  Topology topology = assemble(options, files, context);
+  const bool may_lag = options.read_topology.empty() && options.activemq_url.empty() && !options.no_wait;
+  if (!may_lag || !misses_consumer || !misses_consumer(topology)) return topology;
+  await_statistics();
+  return assemble(options, files, context);
 }
 
 }  // namespace rabbitmq_graph

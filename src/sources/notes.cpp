@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "rabbitmq_graph/model/guessed_names.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -34,6 +35,13 @@ class NotesReader {
   void read() {
     std::vector<Component> declared;
     for (const auto& entry : notes_.list(notes_.root(), "nodes")) declared.push_back(read_node(entry));
+    for (const auto& entry : notes_.list(notes_.root(), "applications")) {
+      const Ref ref{Kind::application, "", notes_.required_text(entry, "name")};
+      const std::string owner(trim(notes_.optional_text(entry, "owner")));
+      if (owner.empty()) continue;
+      declared.push_back({.ref = ref, .owner = owner});
+      known_[ref.name].insert(ref);
+    }
     forget_undeclared_namesakes();
     // They go first, so that fresh notes replace the ones that a snapshot kept.
     topology_.components.insert(topology_.components.begin(), declared.begin(), declared.end());
@@ -176,22 +184,52 @@ void check_sections(const YamlDocument& notes) {
   if (!notes.root().IsNull()) notes.allow_keys(notes.root(), {"nodes", "flows", "applications"});
 }
 
+ApplicationRule read_rule(const YamlDocument& notes, const YAML::Node& entry) {
+  std::vector<std::string> keys;
+  for (const ClientTrait& trait : client_traits()) keys.emplace_back(trait.key);
+  const YAML::Node match = entry["match"];
+  if (!match || match.size() == 0)
+    notes.fail(entry, "\"match\" needs a pattern for one of " + join(keys, ", "));
+  notes.allow_keys(match, keys);
+  ApplicationRule rule{notes.required_text(entry, "name")};
+  for (const ClientTrait& trait : client_traits()) {
+    if (const YAML::Node pattern = match[std::string(trait.key)])
+      rule.patterns.emplace_back(&trait, notes.pattern(pattern, trait.key));
+  }
+  return rule;
+}
+
+/// The reader that the notes give each queue whose consumer is only guessed. Rules are tried here too, since
+/// a snapshot still knows the queue, the vhost and the account.
+std::map<Ref, std::string> declared_readers(const Topology& topology, const ApplicationRules& rules) {
+  std::set<std::pair<Ref, std::string>> known;
+  std::map<Ref, std::string> readers;
+  for (const Consumer& consumer : topology.consumers) {
+    const Ref& queue = consumer.source;
+    const Client client{.account = consumer.account, .vhost = queue.vhost, .queue = queue.name};
+    const auto rule = std::ranges::find_if(rules, [&](const auto& each) { return each.applies_to(client); });
+    if (!is_guess(consumer.application)) {
+      known.emplace(queue, consumer.application.name);
+    } else if (rule != rules.end()) {
+      readers.emplace(queue, rule->name);
+    }
+  }
+  for (const Link& link : topology.links) {
+    // A reader that the broker shows under its own name is not the nameless one beside it.
+    if (link.kind == ConnectionKind::consumes && !known.contains({link.from, link.to.name}))
+      readers.emplace(link.from, link.to.name);
+  }
+  return readers;
+}
+
 }  // namespace
 
 ApplicationRules read_application_rules(const YamlDocument& notes) {
   check_sections(notes);
   ApplicationRules rules;
   for (const auto& entry : notes.list(notes.root(), "applications")) {
-    notes.allow_keys(entry, {"name", "match"});
-    const YAML::Node match = entry["match"];
-    if (!match || match.size() == 0)
-      notes.fail(entry, "\"match\" needs a pattern for user, consumer_tag or connection_name");
-    notes.allow_keys(match, {"user", "consumer_tag", "connection_name"});
-    const auto pattern = [&](const char* key) {
-      return match[key] ? std::optional(notes.pattern(match[key], key)) : std::nullopt;
-    };
-    rules.push_back({notes.required_text(entry, "name"), pattern("consumer_tag"), pattern("connection_name"),
-                     pattern("user")});
+    notes.allow_keys(entry, {"name", "match", "owner"});
+    if (entry["match"] || !entry["owner"]) rules.push_back(read_rule(notes, entry));
   }
   return rules;
 }
@@ -199,6 +237,7 @@ ApplicationRules read_application_rules(const YamlDocument& notes) {
 void add_notes(Topology& topology, const YamlDocument& notes) {
   check_sections(notes);
   NotesReader(topology, notes).read();
+  replace_guessed_readers(topology, declared_readers(topology, read_application_rules(notes)));
 }
 
 }  // namespace rabbitmq_graph

@@ -61,6 +61,7 @@ void add_status(Node& node, const Vertex& vertex) {
   if (vertex.queue != nullptr && vertex.queue->down) mark(Status::unknown, "its node is down");
   if (vertex.named_by == Naming::none) mark(Status::unnamed, nullptr);
   if (vertex.named_by == Naming::account) mark(Status::guessed, "guessed from its account");
+  if (vertex.named_by == Naming::queue) mark(Status::guessed, "has no name of its own");
 }
 
 bool is_unbound(const Graph& graph, std::size_t vertex) {

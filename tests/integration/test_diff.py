@@ -211,7 +211,7 @@ def test_restarts_and_scaling_are_no_change_but_stopping_is(broker, vhost, chann
     for replica in replicas:
         replica.close()
     broker.wait_for_consumers(vhost, 0)
-    assert "- application worker stopped consuming queue work" in differences(snapshot, *live)
+    assert "- application worker stopped consuming queue work" in differences(snapshot, *live, "--no-wait")
     assert node(diagram("diff", snapshot, *live, status=1), "worker")["change"] == "removed"
 
 
@@ -251,4 +251,5 @@ def test_other_kinds_of_source_are_compared_too(tmp_path, file, old, new, expect
 def test_a_vhost_that_one_side_cannot_see_is_named_and_no_change(files, tmp_path):
     whole, _ = files([queue("q", vhost="other")], [])
     run(f"--read-topology={whole}", "--vhost=/", f"--save-topology={tmp_path / 'part.json'}")
-    assert run("diff", whole, tmp_path / "part.json").stdout.endswith(", vhost other.\n")
+    assert run("diff", tmp_path / "part.json", whole).stdout.endswith(", vhost other.\n")
+    assert 'has vhost "other", which this source cannot see' in error("diff", whole, tmp_path / "part.json")

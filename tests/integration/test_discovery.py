@@ -92,11 +92,11 @@ def test_applications_are_named_by_tag_connection_and_account(broker, vhost, liv
         ("by_account", "billing-svc", ""),
         ("by_connection", "shipping", ""),
         ("by_tag", "mailer", ""),
-        ("nameless_1", "default-consumer-tag", ""),
-        ("nameless_2", "default-consumer-tag", ""),
+        ("nameless_1", "reader of nameless_1", ""),
+        ("nameless_2", "reader of nameless_2", ""),
     ]
     assert node(drawn, "billing-svc")["guessed"] and "guessed" not in node(drawn, "shipping")
-    assert names(drawn).count("default-consumer-tag") == 2
+    assert node(drawn, "reader of nameless_1")["guessed"]
 
 
 def test_keys_that_only_look_conventional_invent_no_application(broker, vhost, channel, live):

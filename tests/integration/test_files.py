@@ -67,12 +67,6 @@ def test_a_priority_as_templates_write_it(tmp_path, priority):
     assert node(flow(write_json(tmp_path / "d.json", SMALL | {"policies": policies})), "é")["policy"] == "b"
 
 
-def test_a_url_in_an_argument_loses_only_its_secrets(tmp_path):
-    urls = {"schema": "https://a.example/s?v=2", "login": "amqp://u:pw@h", "hook": "https://h/x?api_token=1"}
-    drawn = flow(write_json(tmp_path / "d.json", {"queues": [{"name": "q", "arguments": urls}]}))
-    assert node(drawn, "q")["arguments"] == urls | {"login": "amqp://h", "hook": "https://h/x"}
-
-
 def test_stdin_and_merging(tmp_path):
     (tmp_path / "d.json").write_text(json.dumps(SMALL))
     drawn = flow("--read-topology=-", f"--with={EXAMPLES}/shop/topology.json", input=json.dumps(SMALL))

@@ -92,7 +92,7 @@ TEST_CASE("a connection's name names its application, unless a library made it")
 
 TEST_CASE("naming tries the notes, the tag, the connection and the account in turn") {
   const std::string tag = "amq.ctag-" + random22;
-  const ApplicationRules rules{{.name = "billing", .account = Pattern("^bill-")}};
+  const ApplicationRules rules{{"billing", {{&client_traits().front(), Pattern("^bill-")}}}};
   CHECK(name_application({"a", "b", "bill-7"}, rules) == Application{"billing", Naming::notes});
   CHECK(name_application({"a", "b", "c"}, rules) == Application{"a", Naming::tag});
   CHECK(name_application({tag, "b", "c"}, rules) == Application{"b", Naming::connection});

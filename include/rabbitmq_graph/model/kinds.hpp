@@ -25,8 +25,8 @@ enum class ConnectionKind {
 
 enum class Change { none, added, removed, changed };
 
-/// What gave an application its name. `account` is a guess.
-enum class Naming { notes, tag, connection, account, none };
+/// What gave an application its name. `account` and `queue` (what it reads) are guesses.
+enum class Naming { notes, tag, connection, account, queue, none };
 
 /// What a topology was first read from.
 enum class Origin { rabbitmq, definitions, gem, activemq, file };
@@ -62,7 +62,7 @@ inline constexpr auto enum_names<Change> = std::to_array<std::string_view>({"non
                                                                             "changed"});
 template <>
 inline constexpr auto enum_names<Naming> = std::to_array<std::string_view>({"notes", "tag", "connection",
-                                                                            "account", "none"});
+                                                                            "account", "queue", "none"});
 template <>
 inline constexpr auto enum_names<Origin> = std::to_array<std::string_view>({"rabbitmq", "definitions", "gem",
                                                                             "activemq", "file"});

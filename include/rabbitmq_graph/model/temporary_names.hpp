@@ -14,7 +14,12 @@ namespace rabbitmq_graph {
 std::optional<std::string> temporary_pattern(std::string_view name, bool short_lived);
 
 /// Folds per-instance queues and exchanges to one for each pattern and owner, as in `amq.gen-* (dashboard)`,
-/// so that restarts and scaling change nothing. Takes and leaves a normalised topology.
+/// so that restarts and scaling change nothing; likewise a super stream's partitions. Takes and leaves a
+/// normalised topology.
 void fold_temporary_names(Topology& topology);
+
+/// Removes the exclusive and per-instance queues that have a consumer on neither side. Whether one of them
+/// exists is a matter of the moment, and no difference.
+void forget_idle_instances(Topology& before, Topology& after);
 
 }  // namespace rabbitmq_graph

@@ -6,6 +6,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "sources/rabbitmq/declarations.hpp"
+#include "sources/rabbitmq/lavinmq.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -57,6 +58,7 @@ Topology read_definitions(const Document& document, const std::string& default_v
     const std::string vhost = text_of(top, "original_vhost_name", default_vhost);
     if (vhost.empty()) throw Error("its vhost's name is empty; the default one is \"/\"");
     fill_in_vhost(topology, vhost);
+    if (top.contains("lavinmq_version")) translate_lavinmq(topology);
     topology.broker_version = parse_broker_version(version_in(top));
     topology.default_queue_types.try_emplace(vhost, default_queue_type(top));
     for (const auto& [row, line] : parameters)

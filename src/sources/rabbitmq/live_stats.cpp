@@ -27,26 +27,21 @@ void request_publishers(ManagementApi& api, const Ref& exchange, LiveClients& cl
 
 void request_stats(ManagementApi& api, const std::string& scope, bool detailed_rates, Topology& topology,
                    LiveClients& clients) {
-  api.enqueue(
-      "queues" + scope + "?enable_queue_totals=true&columns=vhost,name,messages,consumers,message_stats",
-      [&topology](const Document& reply) {
-        for_each_row(reply, [&](std::string_view, const Json& row) {
-          topology.stats[ref_of(Kind::queue, row)] = {number_of<std::int64_t>(member(row, "messages")),
-                                                      number_of<std::int64_t>(member(row, "consumers")),
-                                                      rate_of(row, "publish_details"),
-                                                      rate_of(row, "deliver_get_details")};
-        });
-      });
-  api.enqueue("exchanges" + scope + "?columns=vhost,name,message_stats",
-              [&api, &topology, &clients, detailed_rates](const Document& reply) {
-                for_each_row(reply, [&](std::string_view, const Json& row) {
-                  const Ref exchange = ref_of(Kind::exchange, row);
-                  topology.stats[exchange] = {.rate_in = rate_of(row, "publish_in_details"),
-                                              .rate_out = rate_of(row, "publish_out_details")};
-                  if (detailed_rates && member(member(row, "message_stats"), "publish_in") > 0)
-                    request_publishers(api, exchange, clients);
-                });
-              });
+  api.list("queues" + scope + "?enable_queue_totals=true&columns=vhost,name,messages,consumers,message_stats",
+           [&topology](const Json& row) {
+             topology.stats[ref_of(Kind::queue, row)] = {number_of<std::int64_t>(member(row, "messages")),
+                                                         number_of<std::int64_t>(member(row, "consumers")),
+                                                         rate_of(row, "publish_details"),
+                                                         rate_of(row, "deliver_get_details")};
+           });
+  api.list("exchanges" + scope + "?columns=vhost,name,message_stats",
+           [&api, &topology, &clients, detailed_rates](const Json& row) {
+             const Ref exchange = ref_of(Kind::exchange, row);
+             topology.stats[exchange] = {.rate_in = rate_of(row, "publish_in_details"),
+                                         .rate_out = rate_of(row, "publish_out_details")};
+             if (detailed_rates && member(member(row, "message_stats"), "publish_in") > 0)
+               request_publishers(api, exchange, clients);
+           });
 }
 
 }  // namespace rabbitmq_graph

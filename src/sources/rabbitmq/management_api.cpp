@@ -60,7 +60,31 @@ bool login_failed(const HttpReply& reply) {
           reason == "not management user" || reason.find("localhost") != std::string::npos);
 }
 
+/// LavinMQ ends a list here without a word, unless it is asked for the next page.
+constexpr std::size_t lavinmq_page_size = 10'000;
+
 }  // namespace
+
+struct ManagementApi::Listing {
+  std::string path;
+  RowHandler on_row;
+  std::function<void()> then;
+
+  std::string with(std::string_view query) const {
+    return fmt::format("{}{}{}", path, path.find('?') == std::string::npos ? '?' : '&', query);
+  }
+
+  /// Returns the top level, and whether more rows may follow.
+  std::pair<Json, bool> read(const Document& reply, std::string_view rows_key) const {
+    std::size_t count = 0;
+    Json top = for_each_row(reply, [&](std::string_view section, const Json& row) {
+      if (section != rows_key) return;
+      ++count;
+      on_row(row);
+    });
+    return {std::move(top), count == lavinmq_page_size};
+  }
+};
 
 ManagementApi::ManagementApi(const SourceOptions& options)
     : url_(url_of(options)),
@@ -112,6 +136,35 @@ void ManagementApi::send(HttpRequest request, Handler on_reply, Refusal on_refus
 
 void ManagementApi::enqueue(const std::string& path, Handler on_reply, Refusal on_refusal) {
   send({base_ + path}, std::move(on_reply), std::move(on_refusal));
+}
+
+void ManagementApi::list(const std::string& path, RowHandler on_row, Refusal on_refusal,
+                         std::function<void()> then) {
+  const Listing listing{path, std::move(on_row), then ? std::move(then) : [] {}};
+  const auto read = [this, listing](const Document& reply) { read_list(listing, reply); };
+  // An empty sort order spares RabbitMQ a quarter of its work on a long list. Some LavinMQs refuse it, so any
+  // refusal that the caller does not expect is put to the plain request.
+  enqueue(listing.with("sort="), read, [=, this](long status) {
+    if (status != 400 && on_refusal) return on_refusal(status);
+    enqueue(path, read, on_refusal);
+  });
+}
+
+void ManagementApi::read_list(const Listing& listing, const Document& reply) {
+  const auto [top, may_go_on] = listing.read(reply, "");
+  if (!top.is_array())
+    throw Error("{} is not RabbitMQ's management API: its reply is not a list; check the URL", reply.name);
+  may_go_on ? request_page(listing, 2) : listing.then();
+}
+
+/// A RabbitMQ that happens to have just so many rows refuses such a page, or sends the plain list again.
+void ManagementApi::request_page(const Listing& listing, int page) {
+  enqueue(
+      listing.with(fmt::format("page={}&page_size={}", page, lavinmq_page_size)),
+      [=, this](const Document& reply) {
+        listing.read(reply, "items").second ? request_page(listing, page + 1) : listing.then();
+      },
+      [listing](long) { listing.then(); });
 }
 
 void ManagementApi::wait() { http_.wait(); }

@@ -1,20 +1,26 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/model/application_names.hpp"
-#include "rabbitmq_graph/parse/json_members.hpp"
+#include "rabbitmq_graph/model/guessed_names.hpp"
+#include "rabbitmq_graph/sources/rabbitmq/management_api.hpp"
 
 namespace rabbitmq_graph {
 
-/// Joins the consumers and publishing channels that the API lists to their connections, and names them.
-/// Rows may come in any order.
+/// A broker's connections, each joined to what it consumes. The API knows a connection by its socket's name.
+/// The requests are answered in the API's `wait`, in any order.
 class LiveClients {
  public:
-  void add_connection(const Json& row);
+  void request_connections(ManagementApi& api);
+  void request_consumers(ManagementApi& api, const ManagementApi::Refusal& on_refusal);
+
+  /// RabbitMQ 4 does not say whose an AMQP 1.0 consumer is, but each such connection tells its own. Follows
+  /// the two requests above.
+  void request_amqp10_links(ManagementApi& api);
 
   /// A row of `consumers`, or of a queue's `consumer_details`.
   void add_consumer(const Json& row);
@@ -22,24 +28,29 @@ class LiveClients {
   /// A row of an exchange's `incoming`.
   void add_publisher(const Ref& exchange, const Json& row);
 
-  bool has_connection(const std::string& socket_name) const { return connections_.contains(socket_name); }
+  /// Whether the broker's statistics describe the connection yet.
+  bool is_listed(const std::string& socket_name) const { return protocols_.contains(socket_name); }
 
-  /// Adds them all. Returns whether any could have had a better name from a connection that was not listed.
-  bool apply(Topology& topology, const ApplicationRules& rules) const;
+  bool has_stream_connections() const;
+
+  /// Names every connection, and returns them by their sockets' names.
+  const std::map<std::string, ClientConnection>& name(const std::vector<Binding>& bindings,
+                                                      const ApplicationRules& rules);
+
+  /// Adds the consumers and publishers. Returns whether any consumer could have had a better name from a
+  /// connection that was not listed.
+  bool add_to(Topology& topology, const ApplicationRules& rules);
 
  private:
-  struct Channel {
-    Ref object;
-    std::string consumer_tag;
-    std::string socket_name;
-    std::string account;
-  };
+  void add_connection(const Json& row);
+  std::string connection_of(const Json& row, const std::string& vhost);
+  void add_mqtt_subscriptions(const Topology& topology);
 
-  static Channel channel_of(Ref object, const Json& row);
-
-  std::map<std::string, Client> connections_;
-  std::vector<Channel> consumers_;
-  std::vector<Channel> publishers_;
+  std::map<std::string, ClientConnection> connections_;
+  std::map<std::string, std::string> protocols_;  ///< Of the listed connections.
+  std::vector<Subscription> unclaimed_;           ///< Consumers that the broker gives no connection.
+  std::set<Ref> read_over_amqp10_;
+  std::vector<std::pair<Ref, std::string>> publishers_;  ///< An exchange and a socket's name.
 };
 
 /// Reads a row of `connections`.

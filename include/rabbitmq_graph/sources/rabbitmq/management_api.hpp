@@ -16,12 +16,21 @@ class ManagementApi {
  public:
   using Handler = std::function<void(const Document& reply)>;
   using Refusal = std::function<void(long status)>;
+  using RowHandler = std::function<void(const Json& row)>;
+
+  /// For a list that a broker or an account may well lack.
+  static void ignore_refusal(long /*status*/) {}
 
   explicit ManagementApi(const SourceOptions& options);
 
   /// Handlers run inside `wait`. With `on_refusal`, the API's own 400, 401 (but for a failed login), 403
   /// and 404 go there in place of an Error.
   void enqueue(const std::string& path, Handler on_reply, Refusal on_refusal = {});
+
+  /// The same for a list, whose rows come in no particular order. `then` runs after the last.
+  void list(const std::string& path, RowHandler on_row, Refusal on_refusal = {},
+            std::function<void()> then = {});
+
   void wait();
 
   /// Null if the broker answers 404.
@@ -32,6 +41,10 @@ class ManagementApi {
   const Credentials& credentials() const { return credentials_; }
 
  private:
+  struct Listing;
+
+  void read_list(const Listing& listing, const Document& reply);
+  void request_page(const Listing& listing, int page);
   void send(HttpRequest request, Handler on_reply, Refusal on_refusal);
   [[noreturn]] void fail(const HttpReply& reply) const;
 
