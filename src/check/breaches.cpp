@@ -7,8 +7,8 @@
 #include <set>
 
 #include "rabbitmq_graph/flow/binding_knowledge.hpp"
+#include "rabbitmq_graph/flow/flow.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
-#include "rabbitmq_graph/flow/router.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -33,7 +33,7 @@ std::string with_groups(const std::string& text, const std::vector<std::string>&
 class RuleCheck {
  public:
   RuleCheck(const Graph& graph, const HouseRule& rule)
-      : graph_(&graph), rule_(&rule), router_(graph), bindings_(graph.topology()) {
+      : graph_(&graph), rule_(&rule), flow_(graph), bindings_(graph.topology()) {
     if (rule.reaches_only) listed_.insert(rule.reaches_only->begin(), rule.reaches_only->end());
     if (rule.queue_creators) listed_.insert(rule.queue_creators->begin(), rule.queue_creators->end());
   }
@@ -115,17 +115,17 @@ class RuleCheck {
     const Ref& origin = graph_->vertices()[start].ref;
     if (!bindings_.is_complete(origin.vhost)) unseen_.insert("bindings");
     if (!graph_->topology().knows(Aspect::links, origin.vhost)) unseen_.insert("shovels");
-    std::deque<Visit> visits{{{nullptr, start, Certainty::certain, Key::any()}, nullptr}};
+    std::deque<Visit> visits{{{nullptr, {start, Key::any()}}, nullptr}};
     std::set<Position> seen{{start, Key::any()}};
     std::set<std::size_t> reached{start};
     for (std::size_t i = 0; i < visits.size(); ++i) {
-      for (Step& step : router_.steps(visits[i].step.to, visits[i].step.key)) {
-        const Vertex& target = graph_->vertices()[step.to];
+      for (Step& step : flow_.forward(visits[i].step.to)) {
+        const Vertex& target = graph_->vertices()[step.to.vertex];
         const bool is_remote = target.ref.kind == Kind::broker;
         if (!lives_in_vhost(target.ref.kind) && !is_remote) continue;
-        if (!seen.insert(router_.position(step.to, step.key)).second) continue;
+        if (!seen.insert(flow_.essential(step.to)).second) continue;
         visits.push_back({std::move(step), &visits[i]});
-        if (is_destination(target) && reached.insert(visits.back().step.to).second &&
+        if (is_destination(target) && reached.insert(visits.back().step.to.vertex).second &&
             !listed_.contains(target.ref.name)) {
           report_reach(start, visits.back());
         }
@@ -134,7 +134,7 @@ class RuleCheck {
   }
 
   void report_reach(std::size_t start, const Visit& last) {
-    const std::size_t end = last.step.to;
+    const std::size_t end = last.step.to.vertex;
     report(end, "can get messages from " +
                     phrase(graph_->vertices()[start].ref, graph_->vertices()[end].ref.vhost));
     std::vector<Step> steps;
@@ -144,7 +144,7 @@ class RuleCheck {
     }
     std::reverse(steps.begin(), steps.end());
     Finding& finding = findings_.back();
-    finding.path = path_lines(*graph_, visit->step.to, steps);
+    finding.path = path_lines(*graph_, visit->step.to.vertex, steps);
     if (visit->before != nullptr) finding.path.front().insert(0, "... ");
     finding.vertices.push_back(start);
   }
@@ -163,7 +163,7 @@ class RuleCheck {
 
   const Graph* graph_;
   const HouseRule* rule_;
-  Router router_;
+  Flow flow_;
   BindingKnowledge bindings_;
   std::set<std::string> listed_;
   std::set<std::string> unseen_;

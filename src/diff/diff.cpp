@@ -71,9 +71,7 @@ Side::Side(const Compared& compared, const Graph& other, Change change)
       own_change(change),
       has_notes(!topology.components.empty()) {
   twins.reserve(graph.vertices().size());
-  std::size_t last = 0;
-  for (const Vertex& vertex : graph.vertices())
-    last = twins.emplace_back(other.find(vertex.ref, last)).value_or(last);
+  for (const Vertex& vertex : graph.vertices()) twins.push_back(other.find(vertex.ref));
   for (const Link& link : topology.links) has_notes |= link.kind == ConnectionKind::flow;
 }
 

@@ -1,5 +1,6 @@
 #include "rabbitmq_graph/flow/dead_letters.hpp"
 
+#include "rabbitmq_graph/flow/flow.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 
 namespace rabbitmq_graph {
@@ -18,15 +19,16 @@ bool delays(const Graph& graph, const Vertex& vertex) {
   return ttl != nullptr && ttl->text != "0";
 }
 
-std::set<Key> dead_letter_keys(const Graph& graph, const Connection& route) {
-  if (route.routing_key) return {Key{*route.routing_key}};
+std::set<Key> keys_in_queue(const Graph& graph, std::size_t queue) {
   std::set<Key> keys;
-  for (const std::size_t index : graph.incoming(route.from)) {
-    const Connection& connection = graph.connections()[index];
-    if (connection.binding != nullptr) keys.insert(keys_of(connection));
-  }
-  if (keys.empty()) keys.insert({graph.vertices()[route.from].ref.name});
+  for (const std::size_t index : graph.incoming(queue))
+    keys.insert(keys_arriving(graph.connections()[index]));
+  if (keys.empty()) keys.insert({graph.vertices()[queue].ref.name});
   return keys;
+}
+
+std::set<Key> dead_letter_keys(const Graph& graph, const Connection& route) {
+  return route.gives ? std::set{*route.gives} : keys_in_queue(graph, route.from);
 }
 
 }  // namespace rabbitmq_graph

@@ -4,7 +4,9 @@
 #include <set>
 #include <tuple>
 
+#include "flow/key_rules.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
+#include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -26,14 +28,25 @@ std::string label_of(const Binding& binding) {
   return binding.routing_key + (binding.routing_key.empty() ? "" : " ") + describe(binding.arguments);
 }
 
-std::optional<std::string> key_of(const Link& link) {
-  if (link.kind == ConnectionKind::publishes && link.from.kind == Kind::module) return link.label;
-  return link.kind == ConnectionKind::shovel ? shovel_target(link.settings).key : std::nullopt;
+/// A label in the notes is free text, and counts as a key only where it can hardly be anything else.
+bool reads_as_key(const Topology& topology, const Link& link) {
+  static const Pattern one_word(R"(^[\w*#:-]+$)");
+  static const Pattern dotted(R"(^[\w*#:-]+(?:\.[\w*#:-]+)+$)");
+  if (!one_word.matches(link.label)) return dotted.matches(link.label);
+  const Exchange* exchange = topology.find_exchange(link.to.vhost, link.to.name);
+  return exchange != nullptr && routing_type(*exchange) == "direct";
 }
 
-std::size_t hash_of(const Ref& ref) {
-  const std::hash<std::string> hash;
-  return hash(ref.name) ^ (hash(ref.vhost) * 31 + static_cast<std::size_t>(ref.kind));
+std::optional<std::string> key_of(const Topology& topology, const Link& link) {
+  if (link.kind == ConnectionKind::shovel) {
+    const ShovelEnd target = shovel_target(link.settings);
+    return target.kind == Kind::queue ? std::nullopt : target.key;
+  }
+  if (link.kind != ConnectionKind::publishes || link.to.kind != Kind::exchange) return std::nullopt;
+  if (const Value* key = find_value(link.settings, "routing-key")) return key->text;
+  // A pipeline's label is always its key, and is empty too where the key is computed.
+  const bool is_key = link.from.kind == Kind::module ? !link.label.empty() : reads_as_key(topology, link);
+  return is_key ? std::optional(link.label) : std::nullopt;
 }
 
 }  // namespace
@@ -52,36 +65,28 @@ Graph::Graph(const Topology& topology) : topology_(&topology) {
     declare({Kind::exchange, item.vhost, item.name}).exchange = &item;
   for (const auto& item : topology.queues) declare({Kind::queue, item.vhost, item.name}).queue = &item;
   for (const auto& item : topology.topics) declare({Kind::topic, item.vhost, item.name}).topic = &item;
-  for (std::size_t i = 0; i < objects; ++i) index_.emplace(hash_of(vertices_[i].ref), i);
+  for (std::size_t i = 0; i < objects; ++i) index_.emplace(vertices_[i].ref, i);
   for (const auto& item : topology.components) vertices_[vertex(item.ref)].component = &item;
   add_bindings();
   add_implied_routes();
   add_clients();
   add_links();
+  for (Connection& connection : connections_) {
+    connection.takes = keys_taken(connection, vertices_[connection.from]);
+    connection.gives = keys_given(connection, vertices_[connection.from], vertices_[connection.to]);
+  }
   outgoing_ = {vertices_.size(), connections_, &Connection::from};
   incoming_ = {vertices_.size(), connections_, &Connection::to};
 }
 
-std::optional<std::size_t> Graph::find(const Ref& ref) const { return find_hashed(ref, hash_of(ref)); }
-
-std::optional<std::size_t> Graph::find(const Ref& ref, std::size_t near) const {
-  const auto known = find_near(ref, near);
-  return known ? known : find(ref);
+std::size_t Graph::RefHash::operator()(const Ref& ref) const {
+  const std::hash<std::string> hash;
+  return hash(ref.name) ^ (hash(ref.vhost) * 31 + static_cast<std::size_t>(ref.kind));
 }
 
-std::optional<std::size_t> Graph::find_hashed(const Ref& ref, std::size_t hash) const {
-  for (auto [entry, end] = index_.equal_range(hash); entry != end; ++entry) {
-    if (vertices_[entry->second].ref == ref) return entry->second;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::size_t> Graph::find_near(const Ref& ref, std::size_t near) const {
-  constexpr std::size_t reach = 4;
-  for (std::size_t i = near; i < std::min(near + reach, vertices_.size()); ++i) {
-    if (vertices_[i].ref == ref && vertices_[i].named_by != Naming::none) return i;
-  }
-  return std::nullopt;
+std::optional<std::size_t> Graph::find(const Ref& ref) const {
+  const auto found = index_.find(ref);
+  return found == index_.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool Graph::knows_consumers(std::size_t vertex) const {
@@ -91,15 +96,9 @@ bool Graph::knows_consumers(std::size_t vertex) const {
 }
 
 std::size_t Graph::vertex(const Ref& ref) {
-  const std::size_t hash = hash_of(ref);
-  if (const auto known = find_hashed(ref, hash)) return *known;
-  vertices_.push_back({ref, presence_of(*topology_, ref)});
-  return index_.emplace(hash, vertices_.size() - 1)->second;
-}
-
-std::size_t Graph::vertex(const Ref& ref, std::size_t near) {
-  const auto known = find_near(ref, near);
-  return known ? *known : vertex(ref);
+  const auto [entry, is_new] = index_.try_emplace(ref, vertices_.size());
+  if (is_new) vertices_.push_back({ref, presence_of(*topology_, ref)});
+  return entry->second;
 }
 
 std::size_t Graph::application(const Application& application, std::size_t object, ConnectionKind kind) {
@@ -117,20 +116,10 @@ std::size_t Graph::application(const Application& application, std::size_t objec
 }
 
 void Graph::add_bindings() {
-  Ref source{Kind::exchange};
-  Ref destination;
-  std::size_t from = 0;
   for (const auto& binding : topology_->bindings) {
-    if (connections_.empty() || binding.source != source.name || binding.vhost != source.vhost) {
-      source.vhost = destination.vhost = binding.vhost;
-      source.name = binding.source;
-      from = vertex(source, from);
-    }
-    destination.kind = binding.destination_kind;
-    destination.name = binding.destination;
-    connections_.push_back({from, vertex(destination), ConnectionKind::binding, label_of(binding),
-                            binding.routing_key, &binding});
-    connections_.back().key_use = key_use(routing_type(vertices_[from]));
+    connections_.push_back({vertex({Kind::exchange, binding.vhost, binding.source}),
+                            vertex({binding.destination_kind, binding.vhost, binding.destination}),
+                            ConnectionKind::binding, label_of(binding), binding.routing_key, &binding});
   }
 }
 
@@ -160,7 +149,7 @@ void Graph::add_clients() {
   std::set<std::tuple<std::size_t, std::size_t, std::string_view>> drawn;
   const auto object_at = [&](const Ref& ref) {
     if (!object || vertices_[*object].ref != ref) {
-      object = vertex(ref, object.value_or(0));
+      object = vertex(ref);
       drawn.clear();
     }
     return *object;
@@ -196,8 +185,8 @@ void Graph::add_links() {
   std::vector<Connection> stated;
   std::vector<bool> starts_link;
   for (const auto& link : topology_->links) {
-    stated.push_back(
-        {vertex(link.from), vertex(link.to), link.kind, link.label, key_of(link), nullptr, &link});
+    stated.push_back({vertex(link.from), vertex(link.to), link.kind, link.label, key_of(*topology_, link),
+                      nullptr, &link});
     starts_link.resize(vertices_.size());
     starts_link[stated.back().from] = true;
   }
@@ -215,6 +204,8 @@ void Graph::add_links() {
     if (const auto same = unlabelled.find(ends); same != unlabelled.end()) {
       connections_[same->second].label = link.label;
       connections_[same->second].link = &link;
+      if (!connections_[same->second].routing_key)
+        connections_[same->second].routing_key = connection.routing_key;
       unlabelled.erase(same);
     } else if (!link.label.empty() || !seen.contains(ends)) {
       connections_.push_back(std::move(connection));

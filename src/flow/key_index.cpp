@@ -61,11 +61,6 @@ std::vector<std::size_t> KeyIndex::candidates(std::span<const Key> keys) const {
   return result;
 }
 
-bool KeyIndex::any_candidate(const Key& key, const std::function<bool(std::size_t)>& test) const {
-  return std::ranges::any_of(
-      lists_for(key), [&](const Connections* list) { return std::ranges::any_of(*list, std::cref(test)); });
-}
-
 KeyIndex::Lists KeyIndex::lists_for(const Key& key) const {
   if (key.is_pattern) {
     Lists lists = patterns_like(key.text);

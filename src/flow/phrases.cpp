@@ -54,7 +54,7 @@ std::vector<std::string> path_lines(const Graph& graph, std::size_t start, const
   const Ref& first = graph.vertices()[start].ref;
   std::vector<std::string> lines{phrase(first, first.vhost)};
   for (const Step& step : steps) {
-    lines.push_back(arrow(step.connection) + " " + phrase(graph.vertices()[step.to].ref, first.vhost));
+    lines.push_back(arrow(step.connection) + " " + phrase(graph.vertices()[step.to.vertex].ref, first.vhost));
   }
   return lines;
 }

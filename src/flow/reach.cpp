@@ -3,89 +3,68 @@
 #include <algorithm>
 #include <deque>
 
-#include "rabbitmq_graph/flow/keys.hpp"
+#include "rabbitmq_graph/flow/dead_letters.hpp"
+#include "rabbitmq_graph/flow/walk.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-/// Past this many patterns at one vertex, any key is assumed, which keeps the search linear.
+/// Past this many patterns at one vertex, any key is assumed. That marks too much rather than too little, and
+/// keeps the search linear.
 constexpr std::size_t most_patterns = 32;
 
-class Search {
+/// Breadth first, so that each position is first reached by its shortest way.
+class ReachSearch {
  public:
-  Search(const Graph& graph, Direction direction)
-      : graph_(graph), direction_(direction), patterns_(graph.vertices().size()) {}
+  ReachSearch(const Graph& graph, Direction direction)
+      : flow_(graph, {.through_missing = true}), direction_(direction), patterns_(graph.vertices().size()) {}
 
   void start(std::size_t vertex) {
-    // What leaves a queue has the keys that entered it.
-    const auto incoming = graph_.incoming(vertex);
-    if (direction_ == Direction::upstream || graph_.vertices()[vertex].queue == nullptr || incoming.empty()) {
-      return visit(vertex, Key::any(), 0);
-    }
-    for (const std::size_t in : incoming) visit(vertex, keys_of(graph_.connections()[in]), 0);
+    if (direction_ == Direction::upstream || !is_queue(vertex)) return visit({vertex, Key::any()}, 0);
+    for (const Key& key : keys_in_queue(flow_.graph(), vertex)) visit({vertex, key}, 0);
   }
 
-  void run(std::optional<std::size_t> depth, std::vector<bool>& marks) {
+  void run(std::optional<std::size_t> most_steps, std::vector<bool>& marks) {
     for (; !open_.empty(); open_.pop_front()) {
-      const Step step = open_.front();
-      marks[step.vertex] = true;
-      if (step.depth == depth) continue;
-      // A later step for any key goes wherever this one would.
-      if (!depth && step.keys != Key::any() && patterns_[step.vertex].back() == Key::any()) continue;
-      const bool down = direction_ == Direction::downstream;
-      for (const std::size_t index : down ? graph_.outgoing(step.vertex) : graph_.incoming(step.vertex)) {
-        const Connection& connection = graph_.connections()[index];
-        const auto keys = down ? keys_after(connection, step.keys) : keys_before(connection, step.keys);
-        if (keys) visit(down ? connection.to : connection.from, *keys, step.depth + 1);
+      const auto [at, depth] = open_.front();
+      marks[at.vertex] = true;
+      if (depth == most_steps) continue;
+      // A later visit for any key goes wherever this one would.
+      if (!most_steps && at.key != Key::any() && patterns_[at.vertex].back() == Key::any()) continue;
+      for (Step& step : flow_.steps(direction_, at)) {
+        if (direction_ == Direction::downstream || can_hold(step.to)) visit(std::move(step.to), depth + 1);
       }
     }
   }
 
  private:
-  struct Step {
-    std::size_t vertex;
-    Key keys;
-    std::size_t depth;
-  };
+  bool is_queue(std::size_t vertex) const { return flow_.graph().vertices()[vertex].queue != nullptr; }
 
-  std::optional<Key> keys_after(const Connection& connection, const Key& keys) const {
-    return stamps_key(connection) ? keys_of(connection) : keys_along(connection, keys);
+  /// A queue passes on only what it took in, so one retry queue on a shared exchange is not upstream of all.
+  bool can_hold(const Position& at) const {
+    const auto fits = [&](const Key& key) { return overlap(key, at.key); };
+    return !is_queue(at.vertex) || std::ranges::any_of(keys_in_queue(flow_.graph(), at.vertex), fits);
   }
 
-  std::optional<Key> keys_before(const Connection& connection, const Key& wanted) const {
-    auto keys = keys_along(connection, wanted);
-    if (keys && stamps_key(connection)) return Key::any();
-    // A queue passes on only what it took in.
-    const auto incoming = graph_.incoming(connection.from);
-    const auto takes = [&](std::size_t in) {
-      return keys_along(graph_.connections()[in], *keys).has_value();
-    };
-    const bool is_queue = graph_.vertices()[connection.from].queue != nullptr;
-    if (keys && is_queue && !incoming.empty() && std::ranges::none_of(incoming, takes)) return std::nullopt;
-    return keys;
+  void visit(Position at, std::size_t depth) {
+    auto& seen = patterns_[at.vertex];
+    if (is_outside(flow_.graph().vertices()[at.vertex]) || seen.size() >= most_patterns) at.key = Key::any();
+    if (!seen.empty() && (seen.back() == Key::any() || std::ranges::count(seen, at.key) > 0)) return;
+    seen.push_back(at.key);
+    open_.emplace_back(std::move(at), depth);
   }
 
-  void visit(std::size_t vertex, Key keys, std::size_t depth) {
-    auto& seen = patterns_[vertex];
-    // An application sends what it likes, whatever it received.
-    if (!lives_in_vhost(graph_.vertices()[vertex].ref.kind) || seen.size() >= most_patterns)
-      keys = Key::any();
-    if (!seen.empty() && (seen.back() == Key::any() || std::ranges::count(seen, keys) > 0)) return;
-    seen.push_back(keys);
-    open_.push_back({vertex, std::move(keys), depth});
-  }
-
-  const Graph& graph_;
+  Flow flow_;
   Direction direction_;
   std::vector<std::vector<Key>> patterns_;
-  std::deque<Step> open_;
+  std::deque<std::pair<Position, std::size_t>> open_;  ///< Each with its number of steps from the start.
 };
 
 }  // namespace
 
 void mark_reachable(const Graph& graph, const std::vector<std::size_t>& starts, Direction direction,
                     std::optional<std::size_t> depth, std::vector<bool>& marks) {
-  Search search(graph, direction);
+  ReachSearch search(graph, direction);
   for (const std::size_t vertex : starts) search.start(vertex);
   search.run(depth, marks);
 }
@@ -105,6 +84,29 @@ void mark_upstream(const Graph& graph, std::vector<bool>& marks, bool (*counts)(
       pending.push_back(connection.from);
     }
   }
+}
+
+bool ArrivalTest::may_arrive(const Position& start) {
+  // A pattern's own text is one of its keys, and a single key is looked up without trying every binding.
+  if (start.key.is_pattern && may_arrive({start.vertex, {start.key.text}})) return true;
+  const auto [answer, is_new] = answers_.try_emplace(flow_.essential(start), false);
+  if (!is_new) return answer->second;
+
+  bool& arrives = answer->second;
+  const auto is_end = [&](const Step& step) {
+    const Vertex& vertex = flow_.graph().vertices()[step.to.vertex];
+    return is_destination(vertex) || vertex.presence == Presence::unknown;
+  };
+  walk(flow_, Direction::downstream, {{nullptr, answer->first}}, [&](const Step& here, Steps& next) {
+    arrives = arrives || is_end(here) || std::ranges::any_of(next, is_end);
+    for (Step& step : next) step.to = flow_.essential(std::move(step.to));
+    std::erase_if(next, [&](const Step& step) {
+      const auto known = answers_.find(step.to);
+      arrives = arrives || (known != answers_.end() && known->second);
+      return arrives || known != answers_.end();
+    });
+  });
+  return arrives;
 }
 
 }  // namespace rabbitmq_graph

@@ -8,6 +8,7 @@
 #include "rabbitmq_graph/flow/binding_knowledge.hpp"
 #include "rabbitmq_graph/flow/headers.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
+#include "rabbitmq_graph/flow/walk.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
@@ -65,39 +66,60 @@ Ref find_start(const Graph& graph, const std::string& name) {
 
 /// Where no binding tells its exchange, all that can be said is which of them would match on a topic
 /// exchange.
-std::vector<Step> steps_of_any_exchange(const Graph& graph, const Key& key) {
-  std::vector<Step> steps;
-  for (const Connection& connection : graph.connections()) {
-    if (connection.binding != nullptr && topic_matches(connection.binding->routing_key, key.text)) {
-      steps.push_back({&connection, connection.to, Certainty::unknown, key});
-    }
-  }
-  return steps;
+Steps steps_of_any_exchange(Flow& flow, const Ref& start, const Key& key) {
+  const auto unknown = flow.graph().find({Kind::exchange, start.vhost, ""});
+  return unknown ? flow.forward({*unknown, key}) : Steps{};
 }
 
-void walk(Router& router, const std::vector<Step>& first, Journey& journey) {
+/// Depth first, and with every repeat, as the report lists them.
+void add_hops(Flow& flow, const Steps& first, Journey& journey) {
   std::map<Position, Certainty> surest;
   if (journey.start_vertex)
     surest[{*journey.start_vertex, {journey.message.routing_key}}] = Certainty::certain;
   std::vector<Hop> pending;
-  const auto push = [&](const std::vector<Step>& steps, std::optional<std::size_t> from, const Hop& before) {
+  const auto push = [&](const Steps& steps, std::optional<std::size_t> from, const Hop& before) {
     for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      if (step->connection != nullptr && step->connection->kind == ConnectionKind::dead_letter) continue;
-      pending.push_back({*step, from, before.depth + 1, std::max(before.overall, step->certainty)});
+      if (is_of_kind(*step, ConnectionKind::dead_letter)) continue;
+      Hop& hop = pending.emplace_back(Hop{*step, from, before.depth + 1});
+      // Only a module gives the one message a set of keys, and which of them is not known.
+      if (step->certainty == Certainty::some_keys) hop.step.certainty = Certainty::unknown;
+      hop.overall = std::max(before.overall, hop.step.certainty);
     }
   };
+
   push(first, journey.start_vertex, Hop{.depth = 0});
   while (!pending.empty()) {
     Hop hop = std::move(pending.back());
     pending.pop_back();
-    const auto [seen, is_new] = surest.try_emplace({hop.step.to, hop.step.key}, hop.overall);
+    const auto [seen, is_new] = surest.try_emplace(hop.step.to, hop.overall);
     hop.again = !is_new && seen->second <= hop.overall;
-    if (!hop.again) {
-      seen->second = hop.overall;
-      push(router.steps(hop.step.to, hop.step.key), hop.step.to, hop);
-    }
+    // What an application, or another broker, sends after it is another message.
+    const Kind kind = flow.graph().vertices()[hop.step.to.vertex].ref.kind;
+    if (!hop.again) seen->second = hop.overall;
+    if (!hop.again && kind != Kind::application && kind != Kind::broker)
+      push(flow.forward(hop.step.to), hop.step.to.vertex, hop);
     journey.hops.push_back(std::move(hop));
   }
+}
+
+/// Those who are known to send this very key, here or to an exchange that passes it on to here.
+std::vector<std::size_t> known_senders(Flow& flow, const Journey& journey) {
+  const std::string& key = journey.message.routing_key;
+  // What is sent through the default exchange is recorded as sent to its queue.
+  const auto start = journey.start_vertex ? journey.start_vertex
+                                          : flow.graph().find({Kind::queue, journey.start.vhost, key});
+  if (!start) return {};
+  const auto stop_at_first = [](const Connection& connection, const Key&) {
+    return connection.kind == ConnectionKind::publishes ? EntrySearch::Choice::stop
+                                                        : EntrySearch::Choice::ignore;
+  };
+  EntrySearch search(flow, journey.start_vertex ? EntrySearch::Rule(up_to_publishers) : stop_at_first);
+  std::set<std::size_t> senders;
+  for (const Entry& entry : search.behind({*start, {key}})) {
+    if (entry.connection != nullptr && keys_arriving(*entry.connection) != Key::any())
+      senders.insert(entry.vertex);
+  }
+  return {senders.begin(), senders.end()};
 }
 
 /// The characters to change in a key so that a topic pattern takes it.
@@ -156,7 +178,7 @@ void judge(const Graph& graph, Journey& journey) {
   const Topology& topology = graph.topology();
   std::set<std::size_t> visited;
   if (journey.start_vertex) visited.insert(*journey.start_vertex);
-  for (const Hop& hop : journey.hops) visited.insert(hop.step.to);
+  for (const Hop& hop : journey.hops) visited.insert(hop.step.to.vertex);
   const auto any_visited = [&](auto test) {
     return std::any_of(visited.begin(), visited.end(),
                        [&](std::size_t i) { return test(graph.vertices()[i]); });
@@ -189,21 +211,22 @@ Journey trace_route(const Graph& graph, const Message& message) {
                                       : find_start(graph, message.exchange)};
   if (!is_default) journey.start_vertex = graph.find(journey.start);
 
-  Router router(graph, message.headers);
+  Flow flow(graph, {message.headers});
   const Key key{message.routing_key};
   if (journey.start_vertex) {
-    walk(router, router.steps(*journey.start_vertex, key), journey);
+    add_hops(flow, flow.forward({*journey.start_vertex, key}), journey);
     const Exchange* exchange = graph.vertices()[*journey.start_vertex].exchange;
     if (exchange != nullptr && exchange->internal) {
       journey.notes.emplace_back("The exchange is internal: a broker refuses a client that publishes to it.");
     }
   } else if (is_default) {
-    walk(router, router.through_default_exchange(journey.start.vhost, key), journey);
+    add_hops(flow, flow.through_default_exchange(journey.start.vhost, key), journey);
   } else {
-    walk(router, steps_of_any_exchange(graph, key), journey);
+    add_hops(flow, steps_of_any_exchange(flow, journey.start, key), journey);
     journey.notes.emplace_back(
         "The source names no exchanges. These bindings would match on a topic exchange.");
   }
+  journey.senders = known_senders(flow, journey);
   judge(graph, journey);
   return journey;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
@@ -20,7 +21,7 @@ std::string describe(const Vertex& vertex, const std::string& home) {
 }
 
 std::string hop_line(const Graph& graph, const Journey& journey, const Hop& hop, Painter paint) {
-  const Vertex& vertex = graph.vertices()[hop.step.to];
+  const Vertex& vertex = graph.vertices()[hop.step.to.vertex];
   std::string line(2 * std::min(hop.depth, max_indent), ' ');
   if (hop.step.certainty != Certainty::certain) {
     line += paint(Tint::yellow, hop.step.certainty == Certainty::one_of ? "one of: " : "unknown: ");
@@ -32,7 +33,7 @@ std::string hop_line(const Graph& graph, const Journey& journey, const Hop& hop,
                                                : visible(name);
   if (hop.again) {
     line += paint(Tint::faint, ", see above");
-  } else if (vertex.queue != nullptr && !graph.knows_consumers(hop.step.to)) {
+  } else if (vertex.queue != nullptr && !graph.knows_consumers(hop.step.to.vertex)) {
     line += paint(Tint::faint, ", consumers not visible");
   }
   return line + "\n";
@@ -41,9 +42,9 @@ std::string hop_line(const Graph& graph, const Journey& journey, const Hop& hop,
 std::string summary(const Graph& graph, const Journey& journey, Painter paint) {
   std::map<std::size_t, Certainty> queues;
   for (const Hop& hop : journey.hops) {
-    const Vertex& vertex = graph.vertices()[hop.step.to];
+    const Vertex& vertex = graph.vertices()[hop.step.to.vertex];
     if (vertex.ref.kind == Kind::queue && is_destination(vertex) && !hop.again) {
-      Certainty& surest = queues.try_emplace(hop.step.to, hop.overall).first->second;
+      Certainty& surest = queues.try_emplace(hop.step.to.vertex, hop.overall).first->second;
       surest = std::min(surest, hop.overall);
     }
   }
@@ -62,6 +63,12 @@ std::string summary(const Graph& graph, const Journey& journey, Painter paint) {
 
 }  // namespace
 
+std::string senders_sentence(const Graph& graph, const Journey& journey) {
+  std::set<std::string> names;
+  for (const std::size_t sender : journey.senders) names.insert(graph.vertices()[sender].ref.name);
+  return "Sent by: " + join({names.begin(), names.end()}, ", ");
+}
+
 std::string route_text(const Graph& graph, const Journey& journey, Painter paint) {
   const std::string& home = journey.start.vhost;
   const std::string start = journey.start_vertex ? describe(graph.vertices()[*journey.start_vertex], home)
@@ -74,6 +81,7 @@ std::string route_text(const Graph& graph, const Journey& journey, Painter paint
 
   std::string end = summary(graph, journey, paint);
   if (journey.unroutable) end += paint(Tint::red, "Unroutable: the message reaches no queue.") + "\n";
+  if (!journey.senders.empty()) end += visible(senders_sentence(graph, journey)) + "\n";
   if (!journey.nearest.empty()) end += "Nearest bindings:\n";
   for (const Connection* binding : journey.nearest) {
     end += visible("  " + phrase(graph.vertices()[binding->from].ref, home) + " " + arrow(binding) + " " +

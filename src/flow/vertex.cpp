@@ -8,11 +8,6 @@ std::string_view routing_type(const Vertex& vertex) {
   return vertex.exchange != nullptr ? routing_type(*vertex.exchange) : std::string_view();
 }
 
-KeyUse key_use(std::string_view exchange_type) {
-  if (exchange_type == "direct" || exchange_type == "x-lvc") return KeyUse::literal;
-  return exchange_type == "topic" || exchange_type.empty() ? KeyUse::pattern : KeyUse::none;
-}
-
 bool is_destination(const Vertex& vertex) {
   return vertex.ref.kind != Kind::exchange && vertex.presence != Presence::missing;
 }

@@ -15,8 +15,7 @@ struct UnsupportedKey {
   BrokerVersion until{999, 0};
 };
 
-// From each queue type's `capabilities()`. Keys that no policy may have are left out, and so are the
-// mirroring keys are left to `is_mirroring_key`.
+// From each queue type's `capabilities()`. The mirroring keys are left to `is_mirroring_key`.
 constexpr UnsupportedKey unsupported[] = {
     {"classic", "max-age"},
     {"classic", "stream-max-segment-size-bytes"},

@@ -18,9 +18,17 @@ bool differ_early(std::string_view a, std::string_view b) {
   return false;
 }
 
+/// How `line_up` reads the wildcards of its second list.
+enum class Wildcards {
+  literal,  ///< As plain words of a key.
+  any,      ///< Any one key that they stand for will do.
+  all,      ///< Every key that they stand for must pass, so only a `#` can take a `#`.
+};
+
 /// Walks both word lists side by side. `reached[j]` says that the words of `a` so far can line up with the
 /// first j words of `b`.
-bool line_up(const Words& a, const Words& b, bool b_is_pattern) {
+bool line_up(const Words& a, const Words& b, Wildcards wildcards) {
+  const bool b_is_pattern = wildcards == Wildcards::any;
   std::vector<char> reached(b.size() + 1);
   std::vector<char> next(b.size() + 1);
   reached[0] = 1;
@@ -36,7 +44,8 @@ bool line_up(const Words& a, const Words& b, bool b_is_pattern) {
       if (reached[j] == 0) continue;
       if (a_any || b_any(j)) {
         next[j] = 1;
-      } else if (j < b.size() && (a[i] == b[j] || a[i] == "*" || (b_is_pattern && b[j] == "*"))) {
+      } else if (j < b.size() && (wildcards != Wildcards::all || b[j] != "#") &&
+                 (a[i] == b[j] || a[i] == "*" || (b_is_pattern && b[j] == "*"))) {
         next[j + 1] = 1;
       }
     }
@@ -73,13 +82,18 @@ bool has_wildcard(std::string_view key) {
 bool topic_matches(std::string_view pattern, std::string_view key) {
   if (pattern == key || pattern == "#") return true;
   return !differ_early(pattern, key) && has_wildcard(pattern) &&
-         line_up(topic_words(pattern), topic_words(key), false);
+         line_up(topic_words(pattern), topic_words(key), Wildcards::literal);
 }
 
 bool topics_overlap(std::string_view a, std::string_view b) {
   if (a == b || a == "#" || b == "#") return true;
   return !differ_early(a, b) && (has_wildcard(a) || has_wildcard(b)) &&
-         line_up(topic_words(a), topic_words(b), true);
+         line_up(topic_words(a), topic_words(b), Wildcards::any);
+}
+
+bool topic_covers(std::string_view wide, std::string_view narrow) {
+  if (wide == narrow || wide == "#") return true;
+  return !differ_early(wide, narrow) && line_up(topic_words(wide), topic_words(narrow), Wildcards::all);
 }
 
 std::string narrower_topic(std::string_view a, std::string_view b) {

@@ -27,20 +27,20 @@ class AppsBuilder {
     diagram_.nodes.reserve(graph_.vertices().size());
     nodes_.reserve(graph_.vertices().size());
     diagram_.routes.reserve(graph_.topology().bindings.size() + graph_.topology().queues.size());
-    for_each_delivery(graph_, [this](const Delivery& delivery) { add_routes(delivery); });
+    for_each_queue(graph_, [this](const QueueRoutes& delivery) { add_routes(delivery); });
     add_other_connections();
     return std::move(diagram_);
   }
 
  private:
-  std::size_t node_for(const Party& party) {
+  std::size_t node_for(const RouteEnd& party) {
     if (!party.vertex) return node_by_id(party);
     std::optional<std::size_t>& known = node_of_vertex_[*party.vertex];
     if (!known) known = node_by_id(party);
     return *known;
   }
 
-  std::size_t node_by_id(const Party& party) {
+  std::size_t node_by_id(const RouteEnd& party) {
     const auto [entry, is_new] = nodes_.try_emplace(node_id(party.ref), diagram_.nodes.size());
     if (!is_new) return entry->second;
     const auto vertex = party.vertex ? party.vertex : graph_.find(party.ref);
@@ -62,7 +62,7 @@ class AppsBuilder {
     return join(words, ".");
   }
 
-  void add_routes(const Delivery& delivery) {
+  void add_routes(const QueueRoutes& delivery) {
     const Ref& queue = graph_.vertices()[delivery.queue].ref;
     const auto stats = graph_.topology().stats.find(queue);
     const bool has_depth = stats != graph_.topology().stats.end() && stats->second.messages;

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "rabbitmq_graph/flow/route_report.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 
 namespace rabbitmq_graph {
@@ -11,6 +12,7 @@ namespace rabbitmq_graph {
 Diagram route_view(const Graph& graph, const Journey& journey) {
   Diagram diagram{.notes = journey.notes};
   if (journey.unroutable) diagram.notes.insert(diagram.notes.begin(), "The message reaches no queue.");
+  if (!journey.senders.empty()) diagram.notes.push_back(senders_sentence(graph, journey));
   std::map<std::optional<std::size_t>, std::size_t> nodes{{journey.start_vertex, 0}};
   diagram.nodes.push_back(journey.start_vertex ? node_of(graph, *journey.start_vertex)
                                                : Node{node_id(journey.start), journey.start});
@@ -18,8 +20,8 @@ Diagram route_view(const Graph& graph, const Journey& journey) {
   std::map<std::size_t, Certainty> surest;
   std::set<std::tuple<std::size_t, std::size_t, const Connection*>> edges;
   for (const Hop& hop : journey.hops) {
-    const auto [to, is_new] = nodes.try_emplace(hop.step.to, diagram.nodes.size());
-    if (is_new) diagram.nodes.push_back(node_of(graph, hop.step.to));
+    const auto [to, is_new] = nodes.try_emplace(hop.step.to.vertex, diagram.nodes.size());
+    if (is_new) diagram.nodes.push_back(node_of(graph, hop.step.to.vertex));
     Certainty& certainty = surest.try_emplace(to->second, hop.overall).first->second;
     certainty = std::min(certainty, hop.overall);
 

@@ -16,9 +16,7 @@ def test_each_of_many_publishers_reaches_only_the_queues_that_take_its_keys(tmp_
         topology.bind("events", topology.queue(f"shop{n}", f"reader{n}"), f"shop.item{n}.*")
     routes = diagram(write_json(tmp_path / "t.json", topology.snapshot()), "--view=apps")["routes"]
     assert sorted((route["from_app"], route["queue"]) for route in routes) == sorted(
-        pair
-        for n in range(100)
-        for pair in [(f"sender{n}", f"any{n}"), (f"sender{n}", f"shop{n}"), ("shop", f"shop{n}")]
+        pair for n in range(100) for pair in [(f"sender{n}", f"any{n}"), (f"sender{n}", f"shop{n}")]
     )
 
 

@@ -37,7 +37,6 @@ TEST_CASE("the index offers every binding that overlaps a key") {
       if (!overlap(bindings[i], key)) continue;
       CAPTURE(key.text, bindings[i].text);
       REQUIRE(std::count(candidates.begin(), candidates.end(), i) > 0);
-      REQUIRE(index.any_candidate(key, [&](std::size_t each) { return each == i; }));
     }
   }
 }

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "rabbitmq_graph/flow/keys.hpp"
 #include "rabbitmq_graph/flow/vertex.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
 #include "rabbitmq_graph/support/adjacency.hpp"
@@ -19,14 +20,15 @@ struct Connection {
   std::size_t to = 0;
   ConnectionKind kind = ConnectionKind::binding;
   std::string label;
-  /// A binding's key, or the key that published, dead-lettered or shovelled messages are known to carry.
+  /// The key that is written down for it, for reports. `takes` and `gives` say what it means.
   std::optional<std::string> routing_key;
   const Binding* binding = nullptr;
   const Link* link = nullptr;
   const Publisher* publisher = nullptr;
   /// Accounts of one application share a connection; this is the first of them.
   const Consumer* consumer = nullptr;
-  KeyUse key_use = KeyUse::none;  ///< A binding's.
+  Key takes = Key::any();    ///< The keys that may leave by it.
+  std::optional<Key> gives;  ///< The keys with which messages then arrive; nothing if they keep theirs.
 };
 
 /// Every way that a message travels in a topology, the implied ones too: dead-lettering (straight to the
@@ -47,17 +49,15 @@ class Graph {
   std::span<const std::size_t> incoming(std::size_t vertex) const { return incoming_.of(vertex); }
 
   std::optional<std::size_t> find(const Ref& ref) const;
-  /// Looks at the first few from `near` on before the index, which in a large graph is far slower to reach.
-  std::optional<std::size_t> find(const Ref& ref, std::size_t near) const;
-
   /// Whether a queue's consumers are all listed.
   bool knows_consumers(std::size_t vertex) const;
 
  private:
-  std::optional<std::size_t> find_near(const Ref& ref, std::size_t near) const;
-  std::optional<std::size_t> find_hashed(const Ref& ref, std::size_t hash) const;
+  struct RefHash {
+    std::size_t operator()(const Ref& ref) const;
+  };
+
   std::size_t vertex(const Ref& ref);
-  std::size_t vertex(const Ref& ref, std::size_t near);
   std::size_t application(const Application& application, std::size_t object, ConnectionKind kind);
   void add_bindings();
   void add_implied_routes();
@@ -67,8 +67,7 @@ class Graph {
   const Topology* topology_;
   std::vector<Vertex> vertices_;
   std::vector<Connection> connections_;
-  /// Vertices by the hash of their Ref, which is smaller than a copy of it.
-  std::unordered_multimap<std::size_t, std::size_t> index_;
+  std::unordered_map<Ref, std::size_t, RefHash> index_;
   std::map<std::pair<std::size_t, ConnectionKind>, std::size_t> unnamed_;
   Adjacency outgoing_;
   Adjacency incoming_;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <deque>
-#include <functional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -21,9 +20,6 @@ class KeyIndex {
 
   /// Includes every connection whose keys overlap one of these; in rising order.
   std::vector<std::size_t> candidates(std::span<const Key> keys) const;
-
-  /// Tries them in any order, and stops at the first that passes.
-  bool any_candidate(const Key& key, const std::function<bool(std::size_t)>& test) const;
 
  private:
   using Connections = std::vector<std::size_t>;

@@ -2,9 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
-
-#include "rabbitmq_graph/flow/graph.hpp"
 
 namespace rabbitmq_graph {
 
@@ -15,23 +12,17 @@ struct Key {
   auto operator<=>(const Key&) const = default;
 
   static Key any() { return {"#", true}; }
+  /// The keys that a topic binding with this text takes.
+  static Key topic(std::string text);
 };
 
 /// Whether some key is both.
 bool overlap(const Key& a, const Key& b);
 
-/// Whether a key may decide where a message goes from this exchange.
-bool picks_by_key(const Vertex& exchange);
+/// Whether all of `narrow` are among `wide`.
+bool covers(const Key& wide, const Key& narrow);
 
-Key bound_keys(KeyUse use, const std::string& binding_key);
-
-/// The keys that a connection lets through or stamps on messages.
-Key keys_of(const Connection& connection);
-
-/// Those of `keys` that can travel along the connection; nothing if none can.
-std::optional<Key> keys_along(const Connection& connection, const Key& keys);
-
-/// Whether the connection gives each message a new key.
-bool stamps_key(const Connection& connection);
+/// The keys that are both, or somewhat more where no one pattern says just that. Nothing if there are none.
+std::optional<Key> common_keys(const Key& a, const Key& b);
 
 }  // namespace rabbitmq_graph

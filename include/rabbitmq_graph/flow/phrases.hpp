@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/flow/router.hpp"
+#include "rabbitmq_graph/flow/flow.hpp"
 
 namespace rabbitmq_graph {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/flow/router.hpp"
+#include "rabbitmq_graph/flow/flow.hpp"
 
 namespace rabbitmq_graph {
 
@@ -31,6 +31,7 @@ struct Journey {
   std::vector<Hop> hops;                    ///< Depth first.
   bool unroutable = false;                  ///< Known to reach no queue.
   std::vector<const Connection*> nearest;   ///< For an unroutable message, the bindings that came closest.
+  std::vector<std::size_t> senders;         ///< Vertices that are known to send this key.
   std::vector<std::string> notes;
 };
 

@@ -7,6 +7,9 @@
 
 namespace rabbitmq_graph {
 
+/// `Sent by: till, web`
+std::string senders_sentence(const Graph& graph, const Journey& journey);
+
 /// A tree of the hops, and then where the message ends up.
 std::string route_text(const Graph& graph, const Journey& journey, Painter paint);
 

@@ -25,14 +25,11 @@ struct Vertex {
 /// The type by which a vertex routes; empty if it is no exchange, or the source does not say.
 std::string_view routing_type(const Vertex& vertex);
 
-/// What a binding's key means to an exchange.
-enum class KeyUse { none, literal, pattern };
-
-/// One of unknown type is taken for a topic exchange.
-KeyUse key_use(std::string_view exchange_type);
-
 /// Whether a message that comes here has arrived: it is neither an exchange nor known to be missing.
 bool is_destination(const Vertex& vertex);
+
+/// Whether the vertex is an application or the like, which no broker's rule governs.
+inline bool is_outside(const Vertex& vertex) { return !lives_in_vhost(vertex.ref.kind); }
 
 /// Whether the vertex is an exchange that the broker declares itself.
 bool belongs_to_broker(const Vertex& vertex);

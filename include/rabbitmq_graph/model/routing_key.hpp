@@ -28,6 +28,9 @@ bool topic_matches(std::string_view pattern, std::string_view key);
 /// Whether some key passes both topic patterns.
 bool topics_overlap(std::string_view a, std::string_view b);
 
+/// Whether every key that passes `narrow` is sure to pass `wide`.
+bool topic_covers(std::string_view wide, std::string_view narrow);
+
 /// What a key that passes both overlapping patterns looks like, as far as their leading words tell.
 std::string narrower_topic(std::string_view a, std::string_view b);
 
