@@ -3,23 +3,21 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/sqlite.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/activemq/names.hpp"
-#include "rabbitmq_graph/support/pattern.hpp"
-#include "sources/distinct_messages.hpp"
+#include "rabbitmq_graph/support/text.hpp"
+#include "sources/key_folder.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-/// More keys than this that differ only in their ids are drawn as one.
-constexpr std::size_t max_keys_of_one_shape = 10;
-
-/// A store with an id in each key has few repeats, and is taken so much at a time.
-constexpr std::size_t most_bytes_gathered = 64U << 20U;
+/// A store with an id in each row has few repeats, so only this many rows are remembered at a time.
+constexpr std::size_t most_rows_remembered = 100'000;
 
 /// An application in one vhost, however many connections it had.
 struct StoredSender {
@@ -29,29 +27,29 @@ struct StoredSender {
   auto operator<=>(const StoredSender&) const = default;
 };
 
-/// Collects values that have a routing key, and writes `*` for the ids in keys such as `order.1234.paid`.
-template <typename Item>
-class KeyFolder {
- public:
-  void add(const Item& item, const std::string& key) {
-    static const Pattern id(R"((?<![^.])[^.\d]*+\d[^.]*+)");
-    std::set<std::string>& keys = shapes_[item][id.replace(key, "*")];
-    if (keys.size() <= max_keys_of_one_shape) keys.insert(key);
-  }
-
-  template <typename Visit>
-  void for_each(Visit visit) const {
-    for (const auto& [item, shapes] : shapes_) {
-      for (const auto& [shape, keys] : shapes) {
-        for (const std::string& key : keys.size() > max_keys_of_one_shape ? std::set{shape} : keys)
-          visit(item, key);
-      }
-    }
-  }
-
- private:
-  std::map<Item, std::map<std::string, std::set<std::string>>> shapes_;
+/// What a diagram takes from a row of a store.
+struct StoredMessage {
+  std::size_t sender = 0;
+  std::string exchange;
+  std::string key;
+  std::string queues;
+  bool operator==(const StoredMessage&) const = default;
 };
+
+struct StoredMessageHash {
+  std::size_t operator()(const StoredMessage& message) const {
+    const std::hash<std::string> hash;
+    return ((message.sender * 31 + hash(message.exchange)) * 31 + hash(message.key)) * 31 +
+           hash(message.queues);
+  }
+};
+
+template <typename Item, typename Visit>
+void for_each_key(const std::map<Item, KeyFolder>& folders, Visit visit) {
+  for (const auto& [item, folder] : folders) {
+    for (const std::string& key : folder.keys()) visit(item, key);
+  }
+}
 
 class StoreReader {
  public:
@@ -60,34 +58,29 @@ class StoreReader {
       if (!queue.temporary) continue;
       owned_[{Kind::queue, queue.vhost, queue.name.substr(0, queue.name.find(" ("))}].push_back(queue.name);
     }
+    // A word that decides where a message goes must stay in its key.
+    for (const Binding& binding : topology.bindings) {
+      for (const std::string_view word : split(binding.routing_key, '.')) bound_words_.emplace(word);
+    }
   }
 
   void read(const Database& database) {
     read_senders(database);
     Database::Statement row =
         database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
+    Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
+    std::unordered_set<StoredMessage, StoredMessageHash> known;
     while (row.step()) {
       const auto sender = sender_of_publisher_.find(row.integer(0));
       if (sender == sender_of_publisher_.end()) continue;
-      // Beside a broker, it matters only whether they reached any.
-      const std::string queues = row.text(3);
-      gathered_.add({sender->second, row.text(1), row.text(2),
-                     is_alone() || queues == "[]" ? std::string_view(queues) : ""});
-      if (gathered_.bytes() > most_bytes_gathered) add_gathered(database);
+      if (known.size() == most_rows_remembered) known.clear();
+      const auto [message, is_new] = known.insert({sender->second, row.text(1), row.text(2), row.text(3)});
+      if (is_new) add(*message, reached);
     }
-    add_gathered(database);
     append();
   }
 
  private:
-  void add_gathered(const Database& database) {
-    Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
-    gathered_.drain([&](const StoredMessage& message) {
-      add(senders_[message.sender], std::string(message.exchange), std::string(message.key), message.queues,
-          reached);
-    });
-  }
-
   void read_senders(const Database& database) {
     Database::Statement row = database.prepare(R"(
       SELECT broker, vhost, application, named_by, connection_name, account, publishers.id
@@ -101,21 +94,26 @@ class StoreReader {
     }
   }
 
-  void add(const StoredSender& sender, const std::string& exchange, const std::string& key,
-           std::string_view queues, Database::Statement& reached) {
-    const auto& [on_activemq, vhost, application] = sender;
+  void add(const StoredMessage& message, Database::Statement& reached) {
+    const auto& [sender, exchange, key, queues] = message;
+    const auto& [on_activemq, vhost, application] = senders_[sender];
     if (on_activemq) return add_activemq(vhost, application, exchange.empty() ? key : exchange);
     if (exchange.empty() && !key.empty()) return add_to_queue(vhost, application, key, queues == "[]");
     const Ref target = folded(Kind::exchange, vhost, exchange);
-    keyed_.add({.target = target, .application = application, .unroutable = queues == "[]"}, key);
+    fold(keyed_, {.target = target, .application = application, .unroutable = queues == "[]"}, key);
     // Without a broker's bindings, where the messages went is all that there is to draw.
     if (!is_alone()) return;
     if (!exchange.empty()) seen_.insert(target);
     for (reached.with(queues); reached.step();) {
       const Ref queue = folded(Kind::queue, vhost, reached.text(0));
       seen_.insert(queue);
-      deliveries_.add({ConnectionKind::flow, target, queue}, key);
+      fold(deliveries_, {ConnectionKind::flow, target, queue}, key);
     }
+  }
+
+  template <typename Item>
+  void fold(std::map<Item, KeyFolder>& folders, const Item& item, const std::string& key) {
+    folders.try_emplace(item, bound_words_).first->second.add(key);
   }
 
   bool is_alone() const { return topology_.origin == Origin::file; }
@@ -147,8 +145,15 @@ class StoreReader {
     // Reply queues come and go, and one that has gone, or cannot be told from others, is no fault.
     if (queue.name != key && !is_alone() && !topology_.has(queue)) return;
     if (is_alone() && !unroutable) seen_.insert(queue);
-    publishers_.insert(
-        {queue, application, unroutable ? std::optional(queue.name) : std::nullopt, unroutable});
+    if ((is_alone() && !unroutable) || topology_.has(queue))
+      return add_queue_publisher({queue, application, {}, unroutable});
+    // There is no end to the names of queues that do not exist, so they are folded as keys are.
+    fold(to_absent_queues_, {{Kind::queue, vhost, ""}, application, {}, unroutable}, queue.name);
+  }
+
+  void add_queue_publisher(Publisher publisher) {
+    if (publisher.unroutable) publisher.routing_key = publisher.target.name;
+    publishers_.insert(std::move(publisher));
   }
 
   /// STOMP does not tell the broker's name, so a store may have none.
@@ -167,12 +172,16 @@ class StoreReader {
   }
 
   void append() {
+    for_each_key(to_absent_queues_, [&](Publisher publisher, const std::string& queue) {
+      publisher.target.name = queue;
+      add_queue_publisher(std::move(publisher));
+    });
     topology_.publishers.insert(topology_.publishers.end(), publishers_.begin(), publishers_.end());
-    keyed_.for_each([&](Publisher publisher, const std::string& key) {
+    for_each_key(keyed_, [&](Publisher publisher, const std::string& key) {
       publisher.routing_key = key;
       topology_.publishers.push_back(std::move(publisher));
     });
-    deliveries_.for_each([&](Link link, const std::string& key) {
+    for_each_key(deliveries_, [&](Link link, const std::string& key) {
       link.label = key;
       topology_.links.push_back(std::move(link));
     });
@@ -188,11 +197,12 @@ class StoreReader {
   std::map<Ref, std::vector<std::string>> owned_;
   std::vector<StoredSender> senders_;
   std::unordered_map<std::int64_t, std::size_t> sender_of_publisher_;
-  DistinctMessages gathered_;
+  KeyFolder::Words bound_words_;
   std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
-  KeyFolder<Publisher> keyed_;
-  KeyFolder<Link> deliveries_;
+  std::map<Publisher, KeyFolder> keyed_;
+  std::map<Publisher, KeyFolder> to_absent_queues_;
+  std::map<Link, KeyFolder> deliveries_;
   Destinations destinations_;
 };
 
