@@ -17,9 +17,10 @@ std::vector<Option> rabbitmq_options(TapOptions& tap) {
         into(tap.amqp_url)},
        {.names = "--vhost",
         .value = "NAME",
-        .help = "The vhost to watch; else the one in the AMQP URL, else /",
+        .help = "A vhost to watch; repeatable; else the one in the AMQP URL, else /",
         .take = into(tap.source.vhosts),
         .repeatable = true},
+       {"--all-vhosts", "", "Watch every vhost that the account may use", into(tap.all_vhosts)},
        {"--enable-tracing", "", "Turn tracing on for this run; needs an administrator",
         into(tap.enable_tracing)}});
 }
@@ -47,10 +48,12 @@ int run_tap(const TapOptions& tap) {
     throw Error("--activemq-url, --mirror and --durable are for ActiveMQ, where a tap needs --stomp-url");
   }
   if (for_activemq && (!tap.source.url.empty() || !tap.amqp_url.empty() || !tap.source.vhosts.empty() ||
-                       tap.enable_tracing)) {
+                       tap.all_vhosts || tap.enable_tracing)) {
     throw Error(
-        "--url, --amqp-url, --vhost and --enable-tracing are for RabbitMQ, and --stomp-url is for ActiveMQ");
+        "--url, --amqp-url, --vhost, --all-vhosts and --enable-tracing are for RabbitMQ, and --stomp-url is "
+        "for ActiveMQ");
   }
+  if (tap.all_vhosts && !tap.source.vhosts.empty()) throw Error("give --vhost or --all-vhosts, not both");
   write_summary(for_activemq ? tap_activemq(tap) : tap_rabbitmq(tap));
   return exit_fine;
 }

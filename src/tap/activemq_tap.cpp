@@ -40,8 +40,9 @@ std::int64_t time_of(const StompFrame& frame) {
 /// What is sent to queues, from the topics that mirror them. The broker keeps each until it is acknowledged.
 class Mirrors : public Feed {
  public:
-  Mirrors(StompConnection& connection, const TapOptions& options)
+  Mirrors(StompConnection& connection, std::string broker, const TapOptions& options)
       : connection_(connection),
+        broker_(std::move(broker)),
         names_(options.mirrors.empty() ? usual_mirror_names() : options.mirrors),
         with_bodies_(options.bodies) {
     StompFrame subscribe{"SUBSCRIBE",
@@ -65,13 +66,13 @@ class Mirrors : public Feed {
     const std::optional<std::string> queue = queue_behind(frame->header("destination"));
     if (!queue) return std::nullopt;
 
-    TappedMessage message{
-        .time = time_of(*frame),
-        .sender = {connection_of(frame->header("message-id")), std::string(frame->header("JMSXUserID"))},
-        .exchange = forwarder(frame->header("original-destination")),
-        .routing_key = *queue,
-        .queues = {*queue},
-        .size = static_cast<std::int64_t>(frame->body.size())};
+    TappedMessage message{.time = time_of(*frame),
+                          .sender = {broker_, connection_of(frame->header("message-id")),
+                                     std::string(frame->header("JMSXUserID"))},
+                          .exchange = forwarder(frame->header("original-destination")),
+                          .routing_key = *queue,
+                          .queues = {*queue},
+                          .size = static_cast<std::int64_t>(frame->body.size())};
     if (with_bodies_) {
       message.headers = Json(frame->headers).dump(-1, ' ', false, Json::error_handler_t::replace);
       message.body = std::move(frame->body);
@@ -85,7 +86,7 @@ class Mirrors : public Feed {
 
   void wind_down() override { cut_off_ = Clock::now() + longest_drain; }
   bool is_drained() const override { return is_drained_; }
-  std::optional<bool> dropped() override { return std::nullopt; }
+  std::optional<bool> dropped(const std::string&) override { return std::nullopt; }
 
   /// Returns once the broker has taken every acknowledgement.
   void disconnect() {
@@ -110,6 +111,7 @@ class Mirrors : public Feed {
   }
 
   StompConnection& connection_;
+  std::string broker_;
   std::vector<MirrorName> names_;
   bool with_bodies_;
   std::optional<StompFrame> first_frame_;
@@ -163,22 +165,23 @@ std::string tap_activemq(const TapOptions& options) {
       options.durable.empty() ? new_tap_name() : std::string(tap_name_prefix) + options.durable;
   StompConnection connection(url, activemq_credentials(url), client_id, options.source.transport);
   const std::string broker = jolokia ? broker_of_client(*jolokia, client_id) : "";
-  Mirrors mirrors(connection, options);
+  Mirrors mirrors(connection, broker, options);
 
   catch_stop_signals();
-  store.begin_run(Origin::activemq, url.origin(), broker);
+  store.begin_runs(Origin::activemq, url.origin(), {broker});
   Recorder recorder(mirrors, store,
-                    jolokia ? ConnectionLister([&] { return connections_at(*jolokia); }) : nullptr);
+                    jolokia ? ConnectionLister([&] { return connections_at(*jolokia); }) : nullptr, nullptr);
   if (!jolokia) notice("without --activemq-url, publishers cannot be named by their client ids");
   notice(fmt::format("recording the mirrored queues at {}; Ctrl-C stops", url.origin()));
-  recorder.listen(options.duration);
-  recorder.finish();
+  recorder.listen(options.duration, [] { return true; });
+  recorder.drain();
+  recorder.end_runs();
   mirrors.disconnect();
   if (recorder.recorded() == 0) {
     notice(
         "nothing came: the broker needs a mirroredQueue rule, and --mirror if its topics have unusual names");
   }
-  return summarise_run(store);
+  return summarise_runs(store);
 }
 
 }  // namespace rabbitmq_graph

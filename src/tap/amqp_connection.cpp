@@ -2,6 +2,7 @@
 
 #include <sys/time.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -16,12 +17,11 @@ using namespace std::chrono_literals;
 
 constexpr amqp_channel_t channel = 1;
 constexpr int heartbeat_seconds = 60;
-constexpr std::string_view consumer_tag = "rabbitmq-graph";
 
 /// The broker never splits a header, and a trace's lists every queue that the message reached.
 constexpr int largest_frame = 16 << 20;
 
-timeval timeval_of(std::chrono::milliseconds time) {
+timeval timeval_of(std::chrono::microseconds time) {
   return {static_cast<time_t>(time / 1s), static_cast<suseconds_t>(time % 1s / 1us)};
 }
 
@@ -44,20 +44,20 @@ std::string_view reason_in(const amqp_method_t& method) {
 
 void check_rpc(const amqp_rpc_reply_t& reply, const std::string& address) {
   if (reply.reply_type == AMQP_RESPONSE_SERVER_EXCEPTION)
-    throw Error("{} refused: {}", address, reason_in(reply.reply));
+    throw AmqpRefusal("{} refused: {}", address, reason_in(reply.reply));
   if (reply.reply_type != AMQP_RESPONSE_NORMAL) check_status(reply.library_error, address);
 }
 
-/// Nothing after a timeout. Throws Error for a frame of another type, or a method other than that one.
-std::optional<amqp_frame_t> frame_within(std::chrono::milliseconds wait, amqp_connection_state_t state,
+/// Nothing after a timeout. Throws Error for a frame of another type, or a method other than those.
+std::optional<amqp_frame_t> frame_within(std::chrono::microseconds wait, amqp_connection_state_t state,
                                          const std::string& address, int type,
-                                         amqp_method_number_t method = 0) {
+                                         std::initializer_list<amqp_method_number_t> methods = {}) {
   amqp_frame_t frame;
   timeval limit = timeval_of(wait);
   const int status = amqp_simple_wait_frame_noblock(state, &frame, &limit);
   if (status == AMQP_STATUS_TIMEOUT) return std::nullopt;
   check_status(status, address);
-  if (frame.frame_type == AMQP_FRAME_METHOD && frame.payload.method.id != method) {
+  if (frame.frame_type == AMQP_FRAME_METHOD && std::ranges::count(methods, frame.payload.method.id) == 0) {
     throw Error("{} ended the tap: {}", address, reason_in(frame.payload.method));
   }
   if (frame.frame_type != type) check_status(AMQP_STATUS_BAD_AMQP_DATA, address);
@@ -199,38 +199,58 @@ void AmqpConnection::unbind(const std::string& queue, const std::string& exchang
   check_reply();
 }
 
-void AmqpConnection::send_to(const std::string& queue) {
-  amqp_confirm_select(state_.get(), channel);
-  check_reply();
+void AmqpConnection::send(const std::string& queue) {
   check_status(amqp_basic_publish(state_.get(), channel, amqp_empty_bytes, amqp_bytes(queue), 0, 0, nullptr,
                                   amqp_empty_bytes),
                address_);
-  required(frame_within(timeout_, state_.get(), address_, AMQP_FRAME_METHOD, AMQP_BASIC_ACK_METHOD),
+}
+
+void AmqpConnection::send_confirmed(const std::string& queue) {
+  amqp_confirm_select(state_.get(), channel);
+  check_reply();
+  send(queue);
+  required(frame_within(timeout_, state_.get(), address_, AMQP_FRAME_METHOD, {AMQP_BASIC_ACK_METHOD}),
            address_);
 }
 
-void AmqpConnection::consume(const std::string& queue) {
-  amqp_basic_consume(state_.get(), channel, amqp_bytes(queue), amqp_bytes(consumer_tag), /*no_local=*/0,
-                     /*no_ack=*/1,
-                     /*exclusive=*/0, amqp_empty_table);
+void AmqpConnection::consume(const std::string& queue, std::string_view consumer,
+                             std::optional<std::uint16_t> prefetch) {
+  if (prefetch) {
+    amqp_basic_qos(state_.get(), channel, /*prefetch_size=*/0, *prefetch, /*global=*/0);
+    check_reply();
+  }
+  amqp_basic_consume(state_.get(), channel, amqp_bytes(queue), amqp_bytes(consumer), /*no_local=*/0,
+                     /*no_ack=*/prefetch ? 0 : 1, /*exclusive=*/0, amqp_empty_table);
   check_reply();
 }
 
-void AmqpConnection::cancel() {
-  amqp_basic_cancel(state_.get(), channel, amqp_bytes(consumer_tag));
+void AmqpConnection::acknowledge(std::uint64_t tag) {
+  check_status(amqp_basic_ack(state_.get(), channel, tag, /*multiple=*/0), address_);
+}
+
+void AmqpConnection::cancel(std::string_view consumer) {
+  amqp_basic_cancel(state_.get(), channel, amqp_bytes(consumer));
   check_reply();
 }
 
-std::optional<AmqpDelivery> AmqpConnection::receive(std::chrono::milliseconds wait, bool with_body) {
+int AmqpConnection::descriptor() const { return amqp_get_sockfd(state_.get()); }
+
+std::optional<AmqpDelivery> AmqpConnection::receive(bool with_body) {
   const auto next_frame = [&](int type) {
     amqp_maybe_release_buffers(state_.get());
     return required(frame_within(timeout_, state_.get(), address_, type), address_);
   };
-  amqp_maybe_release_buffers(state_.get());
-  const auto start = frame_within(wait, state_.get(), address_, AMQP_FRAME_METHOD, AMQP_BASIC_DELIVER_METHOD);
-  if (!start) return std::nullopt;
-  AmqpDelivery delivery;
-  delivery.exchange = text_in(static_cast<amqp_basic_deliver_t*>(start->payload.method.decoded)->exchange);
+  std::optional<amqp_frame_t> start;
+  do {
+    amqp_maybe_release_buffers(state_.get());
+    // With no wait at all, the library would never miss the broker's heartbeats.
+    start = frame_within(1us, state_.get(), address_, AMQP_FRAME_METHOD,
+                         {AMQP_BASIC_DELIVER_METHOD, AMQP_BASIC_ACK_METHOD});
+    if (!start) return std::nullopt;
+  } while (start->payload.method.id == AMQP_BASIC_ACK_METHOD);
+  const auto& method = *static_cast<amqp_basic_deliver_t*>(start->payload.method.decoded);
+  AmqpDelivery delivery{std::string(text_in(method.consumer_tag)), method.delivery_tag,
+                        std::string(text_in(method.exchange))};
 
   const amqp_frame_t header = next_frame(AMQP_FRAME_HEADER);
   const auto* properties = static_cast<amqp_basic_properties_t*>(header.payload.properties.decoded);

@@ -8,6 +8,7 @@
 #include <string>
 #include <variant>
 
+#include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/http.hpp"
 #include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/parse/json_members.hpp"
@@ -17,10 +18,18 @@ struct amqp_connection_state_t_;
 namespace rabbitmq_graph {
 
 struct AmqpDelivery {  // NOLINT(bugprone-exception-escape): a null Json throws nothing
+  std::string consumer;
+  std::uint64_t tag = 0;
   std::string exchange;
   Json headers;
   std::int64_t size = 0;
   std::string body;
+};
+
+/// The broker answered, and said no.
+class AmqpRefusal : public Error {
+ public:
+  using Error::Error;
 };
 
 /// An AMQP 0-9-1 connection with one channel. Failures throw Error, after which it is of no more use.
@@ -41,17 +50,24 @@ class AmqpConnection {
   void bind(const std::string& queue, const std::string& exchange, const std::string& key);
   void unbind(const std::string& queue, const std::string& exchange, const std::string& key);
 
-  /// Sends an empty message through the default exchange, and returns when it is in the queue.
-  void send_to(const std::string& queue);
+  /// These send an empty message through the default exchange. The second returns when it is in the queue,
+  /// and is for use before `consume`.
+  void send(const std::string& queue);
+  void send_confirmed(const std::string& queue);
 
-  /// Without acknowledgements.
-  void consume(const std::string& queue);
+  /// The broker sends no more while `prefetch` messages are unacknowledged. Without it, it expects no
+  /// acknowledgements.
+  void consume(const std::string& queue, std::string_view consumer, std::optional<std::uint16_t> prefetch);
+  void acknowledge(std::uint64_t tag);
 
-  /// When it returns, `receive` needs no wait for whatever was sent before.
-  void cancel();
+  /// When it returns, whatever was sent to that consumer has arrived.
+  void cancel(std::string_view consumer);
 
-  /// Nothing if no message began in that time. A body that is not wanted is never held in memory.
-  std::optional<AmqpDelivery> receive(std::chrono::milliseconds wait, bool with_body);
+  /// Nothing if no message has begun to arrive. A body that is not wanted is never held in memory.
+  std::optional<AmqpDelivery> receive(bool with_body);
+
+  /// The socket, to wait on once `receive` has nothing.
+  int descriptor() const;
 
  private:
   void open_socket(const Url& url, const TransportOptions& transport);

@@ -10,6 +10,7 @@ namespace rabbitmq_graph {
 
 /// What a message tells of who sent it. Any part may be empty.
 struct MessageSender {
+  std::string vhost;       ///< On ActiveMQ, the broker's name.
   std::string connection;  ///< The broker's name for it.
   std::string account;
   std::string app_id;
@@ -42,8 +43,8 @@ class Feed {
   virtual void wind_down() = 0;
   virtual bool is_drained() const = 0;
 
-  /// Whether the broker had to drop any; nothing if that cannot be told.
-  virtual std::optional<bool> dropped() = 0;
+  /// Whether the broker had to drop any of that vhost; nothing if that cannot be told.
+  virtual std::optional<bool> dropped(const std::string& vhost) = 0;
 };
 
 std::int64_t milliseconds_since_1970();

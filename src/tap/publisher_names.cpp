@@ -1,10 +1,5 @@
 #include "tap/publisher_names.hpp"
 
-#include <algorithm>
-
-#include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/terminal.hpp"
-
 namespace rabbitmq_graph {
 namespace {
 
@@ -16,13 +11,10 @@ constexpr auto listing_delay = 300ms;
 /// Bounds memory, and lets another client have the same port later.
 constexpr auto idle_limit = 30s;
 
-/// The broker rests this many times as long as its last answer took.
-constexpr int rest_factor = 10;
-
 }  // namespace
 
 PublisherNames::PublisherNames(TapStore& store, ConnectionLister list)
-    : store_(store), list_(std::move(list)) {}
+    : store_(store), inquiry_(std::move(list), "some publishers may go unnamed") {}
 
 std::int64_t PublisherNames::row_of(const MessageSender& sender) {
   const Clock::time_point now = Clock::now();
@@ -61,30 +53,12 @@ void PublisherNames::name(const MessageSender& sender, std::int64_t row, Client 
 }
 
 void PublisherNames::update() {
-  if (answer_.valid() && answer_.wait_for(0s) == std::future_status::ready) take_answer();
-  review_senders();
-  if (!list_ || answer_.valid()) return;
-  const Clock::duration pause =
-      std::max<Clock::duration>(waiting_ > 0 ? 100ms : 1s, (answered_at_ - asked_at_) * rest_factor);
-  if (Clock::now() < answered_at_ + pause) return;
-  asked_at_ = Clock::now();
-  answer_ = std::async(std::launch::async, [this] {
-    Connections connections = list_();
-    answered_at_ = Clock::now();
-    return connections;
-  });
-}
-
-void PublisherNames::take_answer() {
-  try {
-    connections_ = answer_.get();
-  } catch (const Error& error) {
-    if (!has_failed_) notice(fmt::format("some publishers may go unnamed: {}", error.what()));
-    has_failed_ = true;
-    answered_at_ = Clock::now();
-    connections_.clear();
+  if (auto outcome = inquiry_.take()) {
+    connections_ = std::move(outcome->answer).value_or(Connections());
+    listed_at_ = outcome->asked_at;
   }
-  listed_at_ = asked_at_;
+  review_senders();
+  inquiry_.ask_after(waiting_ > 0 ? 100ms : 1s);
 }
 
 void PublisherNames::review_senders() {

@@ -3,11 +3,11 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <future>
 #include <map>
 #include <optional>
 #include <string>
 
+#include "tap/inquiry.hpp"
 #include "tap/store.hpp"
 
 namespace rabbitmq_graph {
@@ -31,7 +31,7 @@ class PublisherNames {
   void update();
 
   /// Whether a sender may yet get a better name.
-  bool is_waiting() const { return waiting_ > 0 && list_ != nullptr; }
+  bool is_waiting() const { return waiting_ > 0 && inquiry_.is_possible(); }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -45,19 +45,14 @@ class PublisherNames {
 
   bool name_from_listing(const MessageSender& sender, std::int64_t row);
   void name(const MessageSender& sender, std::int64_t row, Client client);
-  void take_answer();
   void review_senders();
 
   TapStore& store_;
-  ConnectionLister list_;
   std::map<MessageSender, Entry> senders_;
   std::size_t waiting_ = 0;
   Connections connections_;
-  Clock::time_point asked_at_;
-  Clock::time_point answered_at_;
   Clock::time_point listed_at_;  ///< When `connections_` was asked for.
-  bool has_failed_ = false;
-  std::future<Connections> answer_;
+  Inquiry<Connections> inquiry_;
 };
 
 }  // namespace rabbitmq_graph

@@ -36,32 +36,44 @@ void catch_stop_signals() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
 
-Recorder::Recorder(Feed& feed, TapStore& store, ConnectionLister list_connections)
-    : feed_(feed), store_(store), names_(store, std::move(list_connections)) {}
+Recorder::Recorder(Feed& feed, TapStore& store, ConnectionLister list_connections, QueueLister list_queues)
+    : feed_(feed),
+      store_(store),
+      names_(store, std::move(list_connections)),
+      queues_(store, std::move(list_queues)) {}
 
-void Recorder::listen(std::optional<std::chrono::milliseconds> duration) {
+void Recorder::listen(std::optional<std::chrono::milliseconds> duration,
+                      const std::function<bool()>& may_go_on) {
   const Clock::time_point end = duration ? Clock::now() + *duration : Clock::time_point::max();
-  while (!stop_requested && Clock::now() < end) take_batch();
+  while (!stop_requested && Clock::now() < end && may_go_on()) take_batch();
 }
 
-void Recorder::finish() {
+void Recorder::drain() {
   feed_.wind_down();
   while (!feed_.is_drained()) take_batch();
-  const std::optional<bool> dropped = feed_.dropped();
 
+  // A further signal ends the wait.
   stop_requested = false;
   const Clock::time_point end = Clock::now() + patience_for_names;
-  while (names_.is_waiting() && !stop_requested && Clock::now() < end) {
-    progress("waiting for the broker to name the newest publishers");
-    std::this_thread::sleep_for(50ms);
+  while ((names_.is_waiting() || queues_.is_waiting()) && !stop_requested && Clock::now() < end) {
+    progress("waiting for the broker to list the newest publishers and queues");
+    std::this_thread::sleep_for(20ms);
     names_.update();
+    queues_.update(/*is_ending=*/true);
   }
   progress("");
-  store_.end_run(dropped);
+  if (queues_.is_waiting()) notice("the last messages to queues that do not exist may look delivered");
+  store_.commit();
+}
+
+void Recorder::end_runs() {
+  for (const auto& [vhost, run] : store_.runs()) store_.end_run(run, feed_.dropped(vhost));
+  store_.commit();
 }
 
 void Recorder::take_batch() {
   names_.update();
+  queues_.update(/*is_ending=*/false);
   const Clock::time_point end = Clock::now() + commit_interval;
   for (std::size_t taken = 0; taken < max_batch && Clock::now() < end && !feed_.is_drained();) {
     std::optional<TappedMessage> message;
@@ -72,7 +84,7 @@ void Recorder::take_batch() {
       throw;
     }
     if (!message) continue;
-    store_.add_message(names_.row_of(message->sender), *message);
+    queues_.note(store_.add_message(names_.row_of(message->sender), *message), *message);
     ++taken;
     ++recorded_;
   }

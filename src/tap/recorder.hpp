@@ -1,10 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 
 #include "tap/feed.hpp"
 #include "tap/publisher_names.hpp"
+#include "tap/queue_check.hpp"
 #include "tap/store.hpp"
 
 namespace rabbitmq_graph {
@@ -12,17 +14,21 @@ namespace rabbitmq_graph {
 /// From now on, a signal that would end the process ends the recording instead.
 void catch_stop_signals();
 
-/// Moves messages from a feed into the store's current run. What it has taken is committed even if the feed
+/// Moves messages from a feed into the store's current runs. What it has taken is committed even if the feed
 /// fails.
 class Recorder {
  public:
-  Recorder(Feed& feed, TapStore& store, ConnectionLister list_connections);
+  /// The listers may be empty.
+  Recorder(Feed& feed, TapStore& store, ConnectionLister list_connections, QueueLister list_queues);
 
-  /// Returns after that time, if one is given, or after a signal.
-  void listen(std::optional<std::chrono::milliseconds> duration);
+  /// Returns after that time, if one is given, after a signal, or when `may_go_on` says no.
+  void listen(std::optional<std::chrono::milliseconds> duration, const std::function<bool()>& may_go_on);
 
-  /// Takes the messages that are still on their way, waits a little for names, and ends the run.
-  void finish();
+  /// Takes the messages that are still on their way, and waits a little for the broker's API.
+  void drain();
+
+  /// Marks the runs as having ended in order.
+  void end_runs();
 
   std::size_t recorded() const { return recorded_; }
 
@@ -32,6 +38,7 @@ class Recorder {
   Feed& feed_;
   TapStore& store_;
   PublisherNames names_;
+  QueueCheck queues_;
   std::size_t recorded_ = 0;
 };
 

@@ -86,7 +86,9 @@ TapStore::TapStore(const std::string& path)
       insert_publisher_(prepared().prepare("INSERT INTO publishers VALUES (NULL, ?, ?, ?, '', '', '')")),
       update_publisher_(database_.prepare(
           "UPDATE publishers SET connection_name = ?, application = ?, named_by = ? WHERE id = ?")),
-      insert_message_(database_.prepare("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+      insert_message_(database_.prepare("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      strike_queue_(database_.prepare("UPDATE messages SET queues = (SELECT json_group_array(value) "
+                                      "FROM json_each(queues) WHERE value != ?) WHERE id = ?")) {
   // A transaction is always open. With a write-ahead log, readers do not hold the tap up.
   database_.execute("PRAGMA journal_mode = WAL; BEGIN");
 }
@@ -124,7 +126,7 @@ void TapStore::remember(const TracedVhost& traced) {
 void TapStore::forget(const TracedVhost& traced) {
   database_.prepare("DELETE FROM tracing WHERE node = ? AND vhost = ?").run(traced.node, traced.vhost);
   commit();
-  file_.set_used(run_ != 0);
+  file_.set_used(!runs_.empty());
 }
 
 std::vector<TracedVhost> TapStore::remembered() const {
@@ -135,23 +137,25 @@ std::vector<TracedVhost> TapStore::remembered() const {
   return all;
 }
 
-void TapStore::begin_run(Origin broker, const std::string& address, const std::string& vhost) {
-  database_.prepare("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL, NULL)")
-      .run(name_of(broker), address, vhost, milliseconds_since_1970());
-  run_ = database_.last_row_id();
+void TapStore::begin_runs(Origin broker, const std::string& address, const std::vector<std::string>& vhosts) {
+  first_run_ = database_.number("SELECT max(id) FROM runs") + 1;
+  for (const std::string& vhost : vhosts) {
+    database_.prepare("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL, NULL)")
+        .run(name_of(broker), address, vhost, milliseconds_since_1970());
+    runs_[vhost] = database_.last_row_id();
+  }
   earlier_messages_ = database_.number("SELECT max(id) FROM messages");
   commit();
   file_.set_used(true);
 }
 
-void TapStore::end_run(std::optional<bool> dropped) {
+void TapStore::end_run(std::int64_t run, std::optional<bool> dropped) {
   database_.prepare("UPDATE runs SET ended = ?, dropped = ? WHERE id = ?")
-      .run(milliseconds_since_1970(), dropped, run_);
-  commit();
+      .run(milliseconds_since_1970(), dropped, run);
 }
 
 std::int64_t TapStore::add_publisher(const MessageSender& sender) {
-  insert_publisher_.run(run_, sender.connection, sender.account);
+  insert_publisher_.run(runs_.at(sender.vhost), sender.connection, sender.account);
   return database_.last_row_id();
 }
 
@@ -160,11 +164,16 @@ void TapStore::name_publisher(std::int64_t publisher, const std::string& connect
   update_publisher_.run(connection_name, application.name, name_of(application.named_by), publisher);
 }
 
-void TapStore::add_message(std::int64_t publisher, const TappedMessage& message) {
+std::int64_t TapStore::add_message(std::int64_t publisher, const TappedMessage& message) {
   const std::string queues =
       nlohmann::json(message.queues).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   insert_message_.run(message.time, publisher, message.exchange, message.routing_key, queues, message.size,
                       message.headers, message.body ? std::optional(Blob{*message.body}) : std::nullopt);
+  return database_.last_row_id();
+}
+
+void TapStore::strike_queue(std::int64_t message, const std::string& queue) {
+  strike_queue_.run(queue, message);
 }
 
 void TapStore::commit() { database_.execute("COMMIT; BEGIN"); }

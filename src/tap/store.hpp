@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,18 +30,21 @@ class TapStore {
   void forget(const TracedVhost& traced);
   std::vector<TracedVhost> remembered() const;
 
-  void begin_run(Origin broker, const std::string& address, const std::string& vhost);
-  void end_run(std::optional<bool> dropped);
-  std::int64_t run() const { return run_; }
+  /// Each vhost has a run of its own.
+  void begin_runs(Origin broker, const std::string& address, const std::vector<std::string>& vhosts);
+  const std::map<std::string, std::int64_t>& runs() const { return runs_; }
+  std::int64_t first_run() const { return first_run_; }
 
-  /// The id of the last message before this run.
+  /// The id of the last message before these runs.
   std::int64_t earlier_messages() const { return earlier_messages_; }
 
   /// These last once `commit` has returned.
   std::int64_t add_publisher(const MessageSender& sender);
   void name_publisher(std::int64_t publisher, const std::string& connection_name,
                       const Application& application);
-  void add_message(std::int64_t publisher, const TappedMessage& message);
+  std::int64_t add_message(std::int64_t publisher, const TappedMessage& message);
+  void strike_queue(std::int64_t message, const std::string& queue);
+  void end_run(std::int64_t run, std::optional<bool> dropped);
   void commit();
 
   const Database& database() const { return database_; }
@@ -68,7 +72,9 @@ class TapStore {
   Database::Statement insert_publisher_;
   Database::Statement update_publisher_;
   Database::Statement insert_message_;
-  std::int64_t run_ = 0;
+  Database::Statement strike_queue_;
+  std::map<std::string, std::int64_t> runs_;
+  std::int64_t first_run_ = 0;
   std::int64_t earlier_messages_ = 0;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "rabbitmq_graph/support/text.hpp"
@@ -13,15 +12,15 @@ namespace {
 
 constexpr std::size_t max_rows = 40;
 
-/// A run's messages are the newest in the store.
+/// These runs' messages are the newest in the store.
 constexpr const char* grouped_messages = R"(
-  SELECT queues = '[]' AS lost, count(*) AS total, application, exchange, routing_key
-  FROM messages CROSS JOIN publishers ON publishers.id = publisher
+  SELECT queues = '[]' AS lost, count(*) AS total, vhost, application, exchange, routing_key
+  FROM messages CROSS JOIN publishers ON publishers.id = publisher CROSS JOIN runs ON runs.id = run
   WHERE messages.id > ?
-  GROUP BY lost, application, exchange, routing_key
-  ORDER BY total DESC, application, exchange, routing_key)";
+  GROUP BY lost, vhost, application, exchange, routing_key
+  ORDER BY total DESC, vhost, application, exchange, routing_key)";
 
-using Row = std::array<std::string, 4>;
+using Row = std::vector<std::string>;
 
 /// The busiest rows, and how much there is in all.
 struct Table {
@@ -29,24 +28,26 @@ struct Table {
   std::size_t all_rows = 0;
   std::size_t messages = 0;
 
-  void add(std::int64_t count, const std::string& application, const std::string& exchange,
-           const std::string& key) {
+  void add(std::int64_t count, Row cells) {
     ++all_rows;
     messages += static_cast<std::size_t>(count);
-    if (rows.size() < max_rows)
-      rows.push_back({std::to_string(count), visible(application), visible(exchange), visible(key)});
+    if (rows.size() == max_rows) return;
+    std::ranges::transform(cells, cells.begin(), visible);
+    cells.insert(cells.begin(), std::to_string(count));
+    rows.push_back(std::move(cells));
   }
 
   std::string text(const Row& heading) const {
     if (rows.empty()) return "";
-    std::array<std::size_t, 3> widths{};
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-      widths[column] = heading[column].size();
+    std::vector<std::size_t> widths;
+    for (std::size_t column = 0; column < heading.size(); ++column) {
+      widths.push_back(heading[column].size());
       for (const Row& row : rows) widths[column] = std::max(widths[column], row[column].size());
     }
     const auto line = [&](const Row& row) {
-      std::string cells = fmt::format("{:>{}}  {:<{}}  {:<{}}  {}", row[0], widths[0], row[1], widths[1],
-                                      row[2], widths[2], row[3]);
+      std::string cells = fmt::format("{:>{}}", row[0], widths[0]);
+      for (std::size_t column = 1; column < row.size(); ++column)
+        cells += fmt::format("  {:<{}}", row[column], widths[column]);
       return cells.erase(cells.find_last_not_of(' ') + 1) + "\n";
     };
     std::string all = "\n" + line(heading);
@@ -58,28 +59,28 @@ struct Table {
 
 }  // namespace
 
-std::string summarise_run(const TapStore& store) {
+std::string summarise_runs(const TapStore& store) {
   Database::Statement run = store.database().prepare(R"(
-    SELECT broker, ended - started, dropped, (SELECT count(DISTINCT application) FROM publishers WHERE run = ?1)
-    FROM runs WHERE id = ?1)");
-  run.with(store.run()).step();
+    SELECT broker, max(ended) - min(started), max(dropped),
+           (SELECT count(DISTINCT application) FROM publishers WHERE run >= ?1)
+    FROM runs WHERE id >= ?1)");
+  run.with(store.first_run()).step();
   const bool is_activemq = run.text(0) == "activemq";
+  const bool shows_vhosts = store.runs().size() > 1;
 
   Table routed;
   Table lost;
   Database::Statement group = store.database().prepare(grouped_messages);
   for (group.with(store.earlier_messages()); group.step();) {
-    const std::string exchange = group.text(3);
-    (group.integer(0) != 0 ? lost : routed)
-        .add(group.integer(1), group.text(2),
-             !exchange.empty() ? exchange
-             : is_activemq     ? "-"
-                               : "(default)",
-             group.text(4));
+    Row cells{group.text(3), group.text(4), group.text(5)};
+    if (cells[1].empty()) cells[1] = is_activemq ? "-" : "(default)";
+    if (shows_vhosts) cells.insert(cells.begin(), group.text(2));
+    (group.integer(0) != 0 ? lost : routed).add(group.integer(1), std::move(cells));
   }
 
-  const Row heading{"MESSAGES", "PUBLISHER", is_activemq ? "FORWARDED BY" : "EXCHANGE",
-                    is_activemq ? "QUEUE" : "KEY"};
+  Row heading{"MESSAGES", "PUBLISHER", is_activemq ? "FORWARDED BY" : "EXCHANGE",
+              is_activemq ? "QUEUE" : "KEY"};
+  if (shows_vhosts) heading.insert(heading.begin() + 1, "VHOST");
   std::string text =
       fmt::format("Recorded {} from {} in {:.1f} s.\n", count_of(routed.messages + lost.messages, "message"),
                   count_of(static_cast<std::size_t>(run.integer(3)), "publisher"),

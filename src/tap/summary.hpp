@@ -6,7 +6,7 @@
 
 namespace rabbitmq_graph {
 
-/// The store's current run as text: who published what, what reached no queue, and whether any was dropped.
-std::string summarise_run(const TapStore& store);
+/// The store's current runs as text: who published what, what reached no queue, and whether any was dropped.
+std::string summarise_runs(const TapStore& store);
 
 }  // namespace rabbitmq_graph

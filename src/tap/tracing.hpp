@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -8,34 +9,44 @@
 
 namespace rabbitmq_graph {
 
-/// The firehose switch of the node that answers the management API. Whatever the store says that a tap turned
-/// on there is turned off again by `restore`, or else by the destructor.
+/// The firehose switches behind a management API. Each node has its own, and the API works those of the node
+/// that answers. Whatever the store says that a tap turned on there is turned off again by `restore`, or else
+/// by the destructor.
 class Tracing {
  public:
   Tracing(ManagementApi& api, TapStore& store);
   Tracing(Tracing&&) = delete;
   ~Tracing();
 
-  const std::string& node() const { return node_; }
+  /// More than one behind a load balancer, where no switch may be touched.
+  const std::set<std::string>& answering_nodes() const { return answering_nodes_; }
+  bool is_balanced() const { return answering_nodes_.size() > 1; }
 
-  /// These throw Error for a vhost that the account cannot see.
-  bool is_on(const std::string& vhost);
-  std::vector<std::string> nodes_of(const std::string& vhost);
+  const std::set<std::string>& cluster_nodes() const { return cluster_nodes_; }
+
+  /// Those that the account can see.
+  const std::set<std::string>& vhosts() const { return vhosts_; }
+
+  /// Those that every answering node traces now.
+  std::set<std::string> traced_vhosts();
+
   void turn_on(const std::string& vhost);
-
   void restore();
 
  private:
-  Json find_vhost(const std::string& name);
-  Json required_vhost(const std::string& name);
+  Json describe(const std::string& vhost);
   void set(const Json& vhost, bool tracing);
-  void turn_off(const TracedVhost& traced);
 
   ManagementApi& api_;
   TapStore& store_;
-  std::string node_;
-  std::vector<TracedVhost> ours_;
+  std::set<std::string> answering_nodes_;
+  std::set<std::string> cluster_nodes_;
+  std::set<std::string> vhosts_;
+  std::set<TracedVhost> ours_;
 };
+
+/// The vhosts that are traced according to each of so many answers.
+std::set<std::string> traced_vhosts_at(ManagementApi& api, std::size_t answers);
 
 /// A command line that turns tracing `on` or `off`, for advice. The node may be empty.
 std::string trace_command(const TracedVhost& traced, std::string_view state);

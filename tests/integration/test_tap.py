@@ -1,6 +1,7 @@
 """`tap` against a real RabbitMQ."""
 
 import json
+import os
 import re
 import resource
 import signal
@@ -15,6 +16,7 @@ import pytest
 from lab.processes import wait_until
 from lab.rabbitmq import path
 from product import diagram, edges, error, flow, names, run
+from proxy import serve
 from tapping import Tap, rows, stored
 
 TRAFFIC = "SELECT application, exchange, routing_key, queues, size FROM traffic ORDER BY id"
@@ -236,6 +238,106 @@ def test_a_stalled_tap_stays_bounded_and_says_that_traces_were_dropped(broker, v
     assert rows(store, "SELECT dropped FROM runs") == [(1,)]
     assert shop.queue_declare("dead", passive=True).method.message_count == 0
     assert [edge[2] for edge in edges(flow(f"--read-topology={store}"), "publishes")] == ["lost.*"]
+
+
+def test_a_suspended_tap_is_sent_a_few_messages_whatever_came_before(broker, vhost, shop, tapping, store):
+    with tapping() as tap:
+        tap.process.send_signal(signal.SIGSTOP)
+        for _ in range(200):
+            shop.basic_publish("events", "lost.small", b"")
+        tap.process.send_signal(signal.SIGCONT)
+        tap.wait_for(200)
+        wait_until(lambda: len(broker.api("GET", path("consumers", vhost))) == 1, "the flood to end")
+        tap.process.send_signal(signal.SIGSTOP)
+        for _ in range(12):
+            shop.basic_publish("events", "lost.large", b"x" * 8_000_000)
+        tap.process.send_signal(signal.SIGCONT)
+    # All that the broker kept arrives: at most four messages in transit, and four in the queue.
+    assert 200 + 4 < stored(store) <= 200 + 8 and "dropped" in tap.summary
+
+
+def test_a_message_larger_than_the_queue_is_recorded(broker, shop, tapping, store):
+    if not broker.api("GET", "overview")["rabbitmq_version"].startswith("3."):
+        pytest.skip("RabbitMQ 4 takes 16 MiB at most")
+    with tapping():
+        shop.basic_publish("events", "lost.large", b"x" * 40_000_000)
+    assert rows(store, "SELECT size FROM messages") == [(40_000_000,)]
+
+
+@pytest.mark.parametrize("how", [None, signal.SIGINT], ids=["running", "ending"])
+@pytest.mark.parametrize("with_api", [True, False])
+def test_tracing_that_someone_turns_off_fails_the_run(broker, vhost, shop, store, live, with_api, how):
+    trace(broker, vhost)
+    with Tap(store, *(live if with_api else [f"--amqp-url={broker.amqp_url}/{vhost}"])) as tap:
+        shop.basic_publish("events", "till.x", b"")
+        broker.api("PUT", path("vhosts", vhost), {"tracing": False})
+        tap.stop(how, status=2)
+    assert "turned tracing off" in tap.notices.splitlines()[-1] and not tap.summary
+    assert stored(store) == 1 and rows(store, "SELECT ended, dropped FROM runs") == [(None, None)]
+
+
+def test_the_api_is_not_asked_about_each_queue(broker, vhost, shop, store):
+    trace(broker, vhost)
+    with serve(lambda request: request.forward(broker)) as api:
+        with Tap(store, f"--url={api.url}", f"--vhost={vhost}") as tap:
+            shop.queue_declare("new", durable=True)
+            shop.basic_publish("", "absent", b"", pika.BasicProperties(headers={"CC": ["new"]}))
+            for number in range(300):
+                shop.basic_publish("", f"absent-{number}", b"")
+    assert "300 messages reached no queue" in tap.summary and len(api.requests) < 150
+    assert rows(store, "SELECT queues FROM messages WHERE routing_key = 'absent'") == [('["new"]',)]
+
+
+def test_a_signal_stops_a_tap_whose_listings_hang(broker, vhost, shop, store):
+    trace(broker, vhost)
+    released = threading.Event()
+
+    def answer(request):
+        if request.resource in ("queues", "connections") and "columns=" in request.path:
+            released.wait()
+        request.forward(broker)
+
+    with serve(answer) as api, Tap(store, f"--url={api.url}", f"--vhost={vhost}", "--timeout=600") as tap:
+        try:
+            shop.basic_publish("", "absent", b"")
+            tap.wait_for(1)
+            wait_until(lambda: tap.process.send_signal(signal.SIGINT) or "may look" in tap.notices, "the end")
+            tap.stop(None)
+        finally:
+            released.set()
+
+
+def test_several_vhosts_or_all(broker, vhost, shop, store, live):
+    other, closed = vhost + " b", vhost + " c"
+    broker.add_vhost(other)
+    broker.add_vhost(closed)
+    broker.add_user("tapper", "t", "administrator", [vhost, other])
+    trace(broker, other)
+    url = f"--url={broker.url_as('tapper', 't')}"
+    for chosen in ([f"--vhost={vhost}", f"--vhost={other}"], ["--all-vhosts"]):
+        with Tap(store, url, *chosen, "--enable-tracing") as tap, broker.connect(other, "second") as connection:
+            shop.basic_publish("", "audit", b"")
+            channel = connection.channel()
+            channel.confirm_delivery()
+            channel.basic_publish("", "audit", b"")
+            tap.stop()
+        assert re.search(rf"VHOST.*\n +1 +{vhost} .*no queue.* 1 +{other} +second", tap.summary, re.S)
+        assert [is_traced(broker, each) for each in (vhost, other, closed)] == [False, True, False]
+    assert f'Not seen: the vhost "{closed}"' in tap.summary
+    assert sorted(rows(store, "SELECT vhost, queues FROM traffic")) == [(vhost, '["audit"]')] * 2 + [(other, "[]")] * 2
+    assert {each["vhost"] for each in flow(f"--read-topology={store}")["nodes"] if "vhost" in each} == {vhost, other}
+
+    assert "refused" in error(
+        "tap", f"--store={store}", url, f"--vhost={vhost}", f"--vhost={closed}", "--enable-tracing"
+    )
+    assert not is_traced(broker, vhost)
+    for each in (other, closed):
+        broker.api("DELETE", path("vhosts", each))
+
+
+def test_closed_standard_descriptors_do_not_reach_the_store(store, live):
+    run("tap", f"--store={store}", *live, "--enable-tracing", "--for=0.1s", preexec_fn=lambda: os.closerange(0, 3))
+    assert rows(store, "SELECT count(ended) FROM runs") == [(1,)]
 
 
 def test_a_trace_larger_than_a_frame(shop, tapping, store):

@@ -1,10 +1,13 @@
 """`tap` against a cluster of two nodes, one of which also speaks TLS."""
 
+import itertools
+
 import pytest
 
 from lab.processes import free_ports
 from lab.rabbitmq import Broker, path
 from product import error, run
+from proxy import serve
 from tapping import Tap, rows, self_signed
 
 pytestmark = pytest.mark.rabbitmq
@@ -47,6 +50,21 @@ def test_says_which_nodes_were_not_seen(cluster, tmp_path):
     with Tap(tmp_path / "both.db", *arguments) as tap:
         publish_through_each(cluster)
     assert "2 messages" in tap.summary and "Not seen" not in tap.summary
+
+
+def test_switches_nothing_through_a_load_balancer(cluster, tmp_path):
+    first, second = cluster
+    first.add_vhost("balanced")
+    turns = itertools.cycle(cluster)
+    with serve(lambda request: request.forward(next(turns))) as balancer:
+        tap = ("tap", f"--store={tmp_path}/tap.db", f"--url={balancer.url}", "--vhost=balanced", "--enable-tracing")
+        for node in cluster:
+            message = error(*tap)
+            assert "load balancer" in message and first.node in message and second.node in message
+            assert not node.api("GET", path("vhosts", "balanced"))["tracing"]
+            node.api("PUT", path("vhosts", "balanced"), {"tracing": True})
+        assert "Not seen" not in run(*tap, "--for=0.1s").stdout
+    assert all(node.api("GET", path("vhosts", "balanced"))["tracing"] for node in cluster)
 
 
 def test_tls_verifies_the_broker(cluster, tmp_path):

@@ -48,15 +48,36 @@ def test_with_a_broker_only_the_publishers_are_added(tmp_path):
     assert node(drawn, "audit")["missing"]
 
 
-def test_a_store_too_large_to_gather_at_once_loses_no_key(tmp_path):
-    store = changed_copy(
-        tmp_path,
-        """WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 149999)
+def store_of_ids(folder, exchange, key, count):
+    """Unroutable messages whose `key` is SQL, in which `id` is a word of letters."""
+    return changed_copy(
+        folder,
+        f"""WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count} - 1)
         INSERT INTO messages (time, publisher, exchange, routing_key, queues, size)
-        SELECT 0, 1, 'big', char(97 + n / 50000) || printf('%.250c', '.'), '[]', 0 FROM numbers""",
+        SELECT 0, 1, '{exchange}', {key}, '[]', 0 FROM
+        (SELECT n, char(97 + n % 26, 97 + n / 26 % 26, 97 + n / 676 % 26, 97 + n / 17576) AS id FROM numbers)""",
     )
-    keys = [key for _, exchange, key in edges(flow(f"--read-topology={store}"), "publishes") if exchange == "big"]
-    assert keys == [letter + "." * 250 for letter in "abc"]
+
+
+def keys_to(exchange, *arguments):
+    return [key for _, target, key in edges(flow(*arguments), "publishes") if target == exchange]
+
+
+def test_ids_of_letters_are_folded_and_a_large_store_loses_no_key(tmp_path):
+    store = store_of_ids(tmp_path, "big", "char(97 + n / 40000) || '.' || id", 110_000)
+    assert keys_to("big", f"--read-topology={store}") == ["a.*", "b.*", "c.*"]
+
+
+def test_a_word_that_a_binding_names_is_no_id(tmp_path):
+    store = store_of_ids(tmp_path, "big", "'order.' || id", 100)
+    bindings = [{"source": "big", "destination": "q", "routing_key": "*.baaa"}]
+    source = write_json(tmp_path / "definitions.json", {"queues": [{"name": "q"}], "bindings": bindings})
+    assert keys_to("big", source, f"--with={store}") == ["order.*", "order.baaa"]
+
+
+def test_ids_in_the_names_of_absent_queues_are_folded(tmp_path):
+    store = store_of_ids(tmp_path, "", "'inbox.' || id", 100)
+    assert [name for name in names(flow(f"--read-topology={store}")) if "inbox" in name] == ["inbox.*"]
 
 
 def test_the_notes_rename_publishers(tmp_path):
@@ -119,7 +140,8 @@ def test_never_writes_over_another_kind_of_file(tmp_path):
     "arguments, complaint",
     [
         ([NO_BROKER, "--for=soon"], "30s"),
-        ([NO_BROKER, "--vhost=a", "--vhost=b"], "one vhost"),
+        ([NO_BROKER, "--vhost=a", "--all-vhosts"], "not both"),
+        ([NO_BROKER, "--all-vhosts"], "needs --url"),
         ([NO_BROKER, "--durable=x"], "--stomp-url"),
         ([NO_BROKER, "--stomp-url=stomp://broker.invalid"], "for RabbitMQ"),
         (["--amqp-url=http://broker.invalid"], "amqps://"),

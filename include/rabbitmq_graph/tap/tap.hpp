@@ -17,6 +17,7 @@ struct TapOptions {
   SourceOptions source;
 
   std::string amqp_url;  ///< Empty for RABBITMQ_URI, else the management API's host.
+  bool all_vhosts = false;
   bool enable_tracing = false;
 
   std::string stomp_url;
