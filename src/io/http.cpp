@@ -21,18 +21,18 @@ constexpr int poll_milliseconds = 50;
 
 thread_local std::stop_token stop_of_thread;
 
-struct Job {
-  HttpRequest request;
-  HttpClient::Handler handler;
-  int retries = 0;
-  int redirects = 0;
-  Clock::time_point not_before;
-  std::unique_ptr<HttpTransfer> transfer;
-};
-
 }  // namespace
 
 struct HttpClient::State {
+  struct Job {
+    HttpRequest request;
+    HttpClient::Handler handler;
+    int retries = 0;
+    int redirects = 0;
+    Clock::time_point not_before;
+    std::unique_ptr<HttpTransfer> transfer;
+  };
+
   TransportOptions options;
   Credentials credentials;
   std::unique_ptr<CURLSH, decltype(&curl_share_cleanup)> share{curl_share_init(), curl_share_cleanup};
@@ -112,7 +112,7 @@ HttpClient::HttpClient(TransportOptions options, Credentials credentials) {
 HttpClient::~HttpClient() { state_->abandon(); }
 
 void HttpClient::enqueue(HttpRequest request, Handler handler) {
-  state_->waiting.push_back(std::make_unique<Job>(Job{std::move(request), std::move(handler)}));
+  state_->waiting.push_back(std::make_unique<State::Job>(State::Job{std::move(request), std::move(handler)}));
 }
 
 void HttpClient::wait() {
