@@ -15,7 +15,7 @@ struct Option {
   std::string names;  ///< `-o,--output`, or `PAGE` for a positional argument.
   std::string value;  ///< `FILE`; empty for a flag. FILE and PAGE complete as paths.
   std::string help;
-  /// Called for each value in turn, and with "" for a flag. Throws Error for a bad one.
+  /// Called for each value in turn, and once for a flag. Throws Error for a bad one.
   std::function<void(const std::string&)> take;
   std::vector<std::string> choices;  ///< For completion only; `take` does the checking.
   bool repeatable = false;           ///< Otherwise the last value counts.

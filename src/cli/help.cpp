@@ -93,6 +93,8 @@ std::vector<HelpSection> general_sections(const std::vector<Command>& commands) 
             {"RABBITMQ_URI", "The default for tap's --amqp-url"},
             {"ACTIVEMQ_USER, ACTIVEMQ_PASSWORD", "The login for --activemq-url and --stomp-url"},
             {"MEDIAWIKI_USER, MEDIAWIKI_PASSWORD", "A bot password, for wiki"},
+            {"http_proxy, https_proxy, all_proxy, no_proxy", "As in curl; loopback is never proxied"},
+            {"SSL_CERT_FILE", "The certificate authorities to trust, in place of the host's"},
             {"NO_COLOR", "Turns colour off"}}},
           {"Exit status",
            {{"0", "Fine"},
