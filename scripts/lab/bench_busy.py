@@ -1,0 +1,108 @@
+"""Discovery of a broker as it really is: in use, far away, behind TLS, and with a lesser account."""
+
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, Sequence
+
+from lab.bench_discovery import CONNECTIONS, CURL, grow
+from lab.churn import exclusive_queues, short_connections
+from lab.distance import Distance
+from lab.processes import free_ports
+from lab.rabbitmq import Broker
+from lab.timing import BINARY, median_seconds, seconds_of
+
+QUEUES = 5_000
+RUNS_UNDER_CHURN = 200
+DRAWINGS = 20
+MANY_CONNECTIONS = 1_500
+ACCOUNTS = ("administrator", "monitoring,policymaker", "management")
+
+
+def populate(broker: Broker, connections: int) -> list[Any]:
+    """Returns the channels, which must be kept."""
+    channels = [broker.connect(name=f"host{number}").channel() for number in range(connections)]
+    grow(broker, channels, 0, QUEUES)
+    print("RabbitMQ", broker.api("GET", "overview")["rabbitmq_version"], f"with {QUEUES:,} queues\n")
+    return channels
+
+
+def outcome_of(*arguments: str) -> tuple[int, str]:
+    done = subprocess.run([BINARY, *arguments], capture_output=True, text=True)
+    return done.returncode, done.stdout
+
+
+def count_false_reports(broker: Broker, folder: Path) -> int:
+    """Under churn, each command must say just what it says of the calm broker."""
+    # Half of the queues have no consumer, so without --no-wait each check would look twice.
+    url, calm, busy = f"--url={broker.url}", folder / "calm.json", folder / "busy.json"
+    check = ("check", url, "--no-wait", "--format=json", f"--save-topology={busy}")
+    outcome_of(url, f"--save-topology={calm}")
+    expected = outcome_of(*check)
+    findings = differences = raw_names = 0
+    with exclusive_queues(broker, "/") as rate:
+        for _ in range(RUNS_UNDER_CHURN):
+            findings += outcome_of(*check) != expected
+            raw_names += "amq.gen-" in busy.read_text().replace("amq.gen-*", "")
+            differences += outcome_of("diff", str(calm), url)[0] != 0
+        print(
+            f"In {RUNS_UNDER_CHURN} runs of each while {rate():.0f} exclusive queues came and went a second:"
+            f" {findings} false findings, {differences} false differences, {raw_names} snapshots with a generated name."
+        )
+    return findings + differences + raw_names
+
+
+def slowest_drawing(broker: Broker) -> float:
+    with short_connections(broker) as rate:
+        seconds = sorted(seconds_of([BINARY, f"--url={broker.url}"]) for _ in range(DRAWINGS))
+        print(
+            f"Of {DRAWINGS} drawings beside {rate():.1f} connections a second that last 200 ms, the median took"
+            f" {seconds[DRAWINGS // 2] * 1000:,.0f} ms and the slowest {seconds[-1] * 1000:,.0f} ms."
+        )
+    return seconds[-1]
+
+
+def main() -> bool:
+    with Broker(plugins=["rabbitmq_management"]) as broker, tempfile.TemporaryDirectory() as folder:
+        channels = populate(broker, CONNECTIONS)
+        slowest = slowest_drawing(broker)
+        false_reports = count_false_reports(broker, Path(folder))
+        channels.clear()
+    return false_reports == 0 and slowest < 1
+
+
+def self_signed(folder: Path) -> tuple[Path, Path]:
+    """A certificate for localhost, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
+
+
+def report_accounts(broker: Broker, port: int, certificate: Path, accounts: Sequence[str]) -> None:
+    print("| Account's tags | Floor | Ours | Times the floor |\n|---|--:|--:|--:|")
+    for tags in accounts:
+        broker.add_user("reader", "secret", tags, ["/"])
+        url = f"https://reader:secret@localhost:{port}"
+        commands = [
+            [*CURL, "--cacert", str(certificate), f"{url}/api/bindings"],
+            [BINARY, f"--cacert={certificate}", f"--url={url}"],
+        ]
+        floor, ours = median_seconds(commands, 3 if tags == "management" else 15)
+        print(f"| {tags} | {floor * 1000:,.0f} ms | {ours * 1000:,.0f} ms | {ours / floor:.2f} |")
+
+
+def remote_main() -> None:
+    """20 ms away, over TLS, with 1,500 lasting connections and five short ones a second."""
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
+    with tempfile.TemporaryDirectory() as folder:
+        (certificate, key), (port,) = self_signed(Path(folder)), free_ports(1)
+        settings = {"ip": "127.0.0.1", "port": port, "cacertfile": certificate, "certfile": certificate, "keyfile": key}
+        config = "\n".join(f"management.ssl.{name} = {value}" for name, value in settings.items())
+        with Broker(config, ["rabbitmq_management"]) as broker, Distance(port) as distance:
+            channels = populate(broker, MANY_CONNECTIONS)
+            with short_connections(broker):
+                report_accounts(broker, distance.port, certificate, ACCOUNTS)
+            channels.clear()
