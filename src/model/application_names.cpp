@@ -114,6 +114,8 @@ std::optional<std::string> application_in_connection(const Client& client) {
 
 }  // namespace
 
+std::string_view Client::product() const { return property(*this, "product"); }
+
 bool ApplicationRule::applies_to(const Client& client) const {
   return std::ranges::all_of(patterns, [&](const auto& entry) {
     const std::string_view text = entry.first->text_in(client);
@@ -128,7 +130,7 @@ std::span<const ClientTrait> client_traits() {
       {"connection_name", [](const Client& client) -> std::string_view { return client.connection_name; }},
       {"queue", [](const Client& client) -> std::string_view { return client.queue; }},
       {"vhost", [](const Client& client) -> std::string_view { return client.vhost; }},
-      {"product", [](const Client& client) { return property(client, "product"); }},
+      {"product", [](const Client& client) { return client.product(); }},
       {"peer_host", [](const Client& client) -> std::string_view { return client.peer_host; }},
   });
   return traits;

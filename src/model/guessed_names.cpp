@@ -53,11 +53,6 @@ class ReaderNames {
   std::map<Ref, std::set<std::string>> exchanges_;
 };
 
-std::string product_of(const ClientConnection& connection) {
-  const auto product = connection.client.properties.find("product");
-  return product == connection.client.properties.end() ? "" : product->second;
-}
-
 /// What is known of the clients of one account.
 struct AccountUse {
   /// The name and the library of each program that reads. Connections that only publish come and go, and
@@ -68,8 +63,8 @@ struct AccountUse {
   /// A connection that reads nothing belongs to the account's one reader only if it looks just like it.
   bool is_one_program_with(const ClientConnection& connection) const {
     return programs.empty() ||
-           (programs.size() == 1 &&
-            libraries_and_hosts.contains({product_of(connection), connection.client.peer_host}));
+           (programs.size() == 1 && libraries_and_hosts.contains({std::string(connection.client.product()),
+                                                                  connection.client.peer_host}));
   }
 };
 
@@ -126,8 +121,8 @@ std::map<std::string, AccountUse> uses_of_accounts(std::span<ClientConnection* c
     names.erase("");
     AccountUse& use = uses[account];
     for (const std::string& name : names) {
-      use.programs.emplace(name, product_of(connection));
-      use.libraries_and_hosts.emplace(product_of(connection), connection.client.peer_host);
+      use.programs.emplace(name, connection.client.product());
+      use.libraries_and_hosts.emplace(connection.client.product(), connection.client.peer_host);
     }
   }
   return uses;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "rabbitmq_graph/support/secrets.hpp"
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -32,7 +34,9 @@ void note_if_different(Topology& topology, std::string kind, const Object& kept,
 }  // namespace
 
 std::vector<std::string> disagreements(const Arguments& kept, const Arguments& dropped) {
-  const auto shown = [](const Value* value) { return value == nullptr ? "none" : typed_text(*value); };
+  const auto shown = [](const std::string& key, const Value* value) {
+    return value == nullptr ? "none" : typed_text(without_secrets(key, *value));
+  };
   Arguments all = kept;
   all.insert(dropped.begin(), dropped.end());
   std::vector<std::string> lines;
@@ -40,7 +44,7 @@ std::vector<std::string> disagreements(const Arguments& kept, const Arguments& d
     const Value* first = find_value(kept, key);
     const Value* second = find_value(dropped, key);
     if (first == nullptr || second == nullptr || *first != *second)
-      lines.push_back(fmt::format("{}: {}, but {}", key, shown(first), shown(second)));
+      lines.push_back(fmt::format("{}: {}, but {}", key, shown(key, first), shown(key, second)));
   }
   return lines;
 }

@@ -2,16 +2,15 @@
 
 #include <map>
 #include <set>
-#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/sqlite.hpp"
-#include "rabbitmq_graph/model/temporary_names.hpp"
 #include "rabbitmq_graph/sources/activemq/names.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "sources/key_folder.hpp"
+#include "sources/stored_senders.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -19,17 +18,9 @@ namespace {
 /// A store with an id in each row has few repeats, so only this many rows are remembered at a time.
 constexpr std::size_t most_rows_remembered = 100'000;
 
-/// An application in one vhost, however many connections it had.
-struct StoredSender {
-  bool on_activemq = false;
-  std::string vhost;
-  Application application;
-  auto operator<=>(const StoredSender&) const = default;
-};
-
 /// What a diagram takes from a row of a store.
 struct StoredMessage {
-  std::size_t sender = 0;
+  const StoredSender* sender = nullptr;
   std::string exchange;
   std::string key;
   std::string queues;
@@ -39,7 +30,9 @@ struct StoredMessage {
 struct StoredMessageHash {
   std::size_t operator()(const StoredMessage& message) const {
     const std::hash<std::string> hash;
-    return ((message.sender * 31 + hash(message.exchange)) * 31 + hash(message.key)) * 31 +
+    return ((std::hash<const void*>()(message.sender) * 31 + hash(message.exchange)) * 31 +
+            hash(message.key)) *
+               31 +
            hash(message.queues);
   }
 };
@@ -53,11 +46,8 @@ void for_each_key(const std::map<Item, KeyFolder>& folders, Visit visit) {
 
 class StoreReader {
  public:
-  StoreReader(Topology& topology, const ApplicationRules& rules) : topology_(topology), rules_(rules) {
-    for (const Queue& queue : topology.queues) {
-      if (!queue.temporary) continue;
-      owned_[{Kind::queue, queue.vhost, queue.name.substr(0, queue.name.find(" ("))}].push_back(queue.name);
-    }
+  StoreReader(const Database& database, Topology& topology, const ApplicationRules& rules)
+      : topology_(topology), senders_(database, topology, rules) {
     // A word that decides where a message goes must stay in its key.
     for (const Binding& binding : topology.bindings) {
       for (const std::string_view word : split(binding.routing_key, '.')) bound_words_.emplace(word);
@@ -65,47 +55,41 @@ class StoreReader {
   }
 
   void read(const Database& database) {
-    read_senders(database);
     Database::Statement row =
         database.prepare("SELECT publisher, exchange, routing_key, queues FROM messages");
     Database::Statement reached = database.prepare("SELECT value FROM json_each(?)");
     std::unordered_set<StoredMessage, StoredMessageHash> known;
     while (row.step()) {
-      const auto sender = sender_of_publisher_.find(row.integer(0));
-      if (sender == sender_of_publisher_.end()) continue;
+      const StoredSender* sender = senders_.find(row.integer(0));
+      if (sender == nullptr) continue;
       if (known.size() == most_rows_remembered) known.clear();
-      const auto [message, is_new] = known.insert({sender->second, row.text(1), row.text(2), row.text(3)});
+      const auto [message, is_new] = known.insert({sender, row.text(1), row.text(2), row.text(3)});
       if (is_new) add(*message, reached);
     }
+    if (database.number("PRAGMA user_version") > 1) read_stream_publishers(database);
     append();
   }
 
  private:
-  void read_senders(const Database& database) {
-    Database::Statement row = database.prepare(R"(
-      SELECT broker, vhost, application, named_by, connection_name, account, publishers.id
-      FROM publishers JOIN runs ON runs.id = publishers.run)");
-    std::map<StoredSender, std::size_t> numbers;
-    while (row.step()) {
-      const StoredSender sender{row.text(0) == name_of(Origin::activemq), row.text(1), application_in(row)};
-      const auto [number, is_new] = numbers.try_emplace(sender, senders_.size());
-      if (is_new) senders_.push_back(sender);
-      sender_of_publisher_[row.integer(6)] = number->second;
+  void read_stream_publishers(const Database& database) {
+    for (auto row = database.prepare("SELECT publisher, stream FROM stream_publishers"); row.step();) {
+      if (const StoredSender* sender = senders_.find(row.integer(0)))
+        add_to_queue(sender->vhost, sender->application, row.text(1), false);
     }
   }
 
   void add(const StoredMessage& message, Database::Statement& reached) {
     const auto& [sender, exchange, key, queues] = message;
-    const auto& [on_activemq, vhost, application] = senders_[sender];
+    const auto& [on_activemq, vhost, application] = *sender;
     if (on_activemq) return add_activemq(vhost, application, exchange.empty() ? key : exchange);
     if (exchange.empty() && !key.empty()) return add_to_queue(vhost, application, key, queues == "[]");
-    const Ref target = folded(Kind::exchange, vhost, exchange);
+    const Ref target = senders_.folded({Kind::exchange, vhost, exchange});
     fold(keyed_, {.target = target, .application = application, .unroutable = queues == "[]"}, key);
     // Without a broker's bindings, where the messages went is all that there is to draw.
     if (!is_alone()) return;
     if (!exchange.empty()) seen_.insert(target);
     for (reached.with(queues); reached.step();) {
-      const Ref queue = folded(Kind::queue, vhost, reached.text(0));
+      const Ref queue = senders_.folded({Kind::queue, vhost, reached.text(0)});
       seen_.insert(queue);
       fold(deliveries_, {ConnectionKind::flow, target, queue}, key);
     }
@@ -118,30 +102,10 @@ class StoreReader {
 
   bool is_alone() const { return topology_.origin == Origin::file; }
 
-  /// The topology has generated names as a pattern, perhaps with their owner: `amq.gen-* (dashboard)`.
-  Ref folded(Kind kind, const std::string& vhost, const std::string& name) const {
-    Ref ref{kind, vhost, name};
-    const auto pattern = topology_.has(ref) ? std::nullopt : temporary_pattern(name, true);
-    if (!pattern) return ref;
-    ref.name = *pattern;
-    const auto owned = owned_.find(ref);
-    if (!topology_.has(ref) && owned != owned_.end() && owned->second.size() == 1)
-      ref.name = owned->second.front();
-    return ref;
-  }
-
-  Application application_in(const Database::Statement& row) const {
-    if (!rules_.empty()) {
-      Application ruled = name_application({.connection_name = row.text(4), .account = row.text(5)}, rules_);
-      if (ruled.named_by == Naming::notes) return ruled;
-    }
-    return {row.text(2), parse_enum<Naming>(row.text(3)).value_or(Naming::none)};
-  }
-
   void add_to_queue(const std::string& vhost, const Application& application, const std::string& key,
                     bool unroutable) {
     if (key.starts_with(direct_reply_prefix)) return;
-    const Ref queue = folded(Kind::queue, vhost, key);
+    const Ref queue = senders_.folded({Kind::queue, vhost, key});
     // Reply queues come and go, and one that has gone, or cannot be told from others, is no fault.
     if (queue.name != key && !is_alone() && !topology_.has(queue)) return;
     if (is_alone() && !unroutable) seen_.insert(queue);
@@ -193,10 +157,7 @@ class StoreReader {
   }
 
   Topology& topology_;
-  const ApplicationRules& rules_;
-  std::map<Ref, std::vector<std::string>> owned_;
-  std::vector<StoredSender> senders_;
-  std::unordered_map<std::int64_t, std::size_t> sender_of_publisher_;
+  StoredSenders senders_;
   KeyFolder::Words bound_words_;
   std::set<Ref> seen_;  ///< What messages passed through, and so exists.
   std::set<Publisher> publishers_;
@@ -212,8 +173,9 @@ void require_tap_store(const Database& database) {
   if (database.number("PRAGMA application_id") != tap_store_id) {
     throw Error("{} is an SQLite database, but not a tap store", database.path());
   }
-  if (const std::int64_t version = database.number("PRAGMA user_version"); version != tap_store_version) {
-    throw Error("{} is a tap store of version {}, and this program knows version {}; upgrade rabbitmq-graph",
+  if (const std::int64_t version = database.number("PRAGMA user_version");
+      version < 1 || version > tap_store_version) {
+    throw Error("{} is a tap store of version {}, and this program knows up to {}; upgrade rabbitmq-graph",
                 database.path(), version, tap_store_version);
   }
 }
@@ -223,7 +185,7 @@ void add_tap_store(Topology& topology, const std::string& path, const Applicatio
   // A running tap may add a publisher between two queries.
   database.execute("BEGIN");
   require_tap_store(database);
-  StoreReader(topology, rules).read(database);
+  StoreReader(database, topology, rules).read(database);
 }
 
 }  // namespace rabbitmq_graph

@@ -143,15 +143,22 @@ std::string broker_of_client(Jolokia& jolokia, const std::string& client_id) {
   throw Error("--activemq-url and --stomp-url are not the same broker");
 }
 
-Connections connections_at(Jolokia& jolokia) {
+Connections connections_in(const std::vector<Bean>& beans) {
   Connections connections;
-  for (const Bean& bean : jolokia.read({"ConnectionId", "ClientId", "UserName"})) {
+  for (const Bean& bean : beans) {
     const std::string id = text_of(bean.attributes, "ConnectionId");
-    if (!id.empty())
-      connections[id] =
-          activemq_client(text_of(bean.attributes, "ClientId"), text_of(bean.attributes, "UserName"));
+    if (id.empty()) continue;
+    const Client client =
+        activemq_client(text_of(bean.attributes, "ClientId"), text_of(bean.attributes, "UserName"));
+    connections.open[id] = {.client = client, .application = name_application(client, {})};
   }
   return connections;
+}
+
+ConnectionLister connection_lister(Jolokia& jolokia) {
+  return [&jolokia] {
+    return std::bind_front(connections_in, jolokia.read({"ConnectionId", "ClientId", "UserName"}));
+  };
 }
 
 }  // namespace
@@ -169,8 +176,7 @@ std::string tap_activemq(const TapOptions& options) {
 
   catch_stop_signals();
   store.begin_runs(Origin::activemq, url.origin(), {broker});
-  Recorder recorder(mirrors, store,
-                    jolokia ? ConnectionLister([&] { return connections_at(*jolokia); }) : nullptr, nullptr);
+  Recorder recorder(mirrors, store, jolokia ? connection_lister(*jolokia) : nullptr, nullptr);
   if (!jolokia) notice("without --activemq-url, publishers cannot be named by their client ids");
   notice(fmt::format("recording the mirrored queues at {}; Ctrl-C stops", url.origin()));
   recorder.listen(options.duration, [] { return true; });

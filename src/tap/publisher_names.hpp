@@ -5,21 +5,30 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
+#include "rabbitmq_graph/model/guessed_names.hpp"
 #include "tap/inquiry.hpp"
 #include "tap/store.hpp"
 
 namespace rabbitmq_graph {
 
-/// The open connections by the broker's name for them, with no Client for one that it has yet to describe.
-using Connections = std::map<std::string, std::optional<Client>, std::less<>>;
+/// A broker's clients at one moment.
+struct Connections {
+  /// By the broker's name for them, with nothing for one that it has yet to describe.
+  std::map<std::string, std::optional<ClientConnection>, std::less<>> open;
+  std::set<std::string> shared_accounts;  ///< Those that several applications read with.
+  /// Who publishes to which stream over the stream protocol, past all exchanges and so past the tap.
+  std::set<std::pair<MessageSender, std::string>> stream_publishers;
+};
 
-/// Asks the broker. It is called on another thread, one call at a time.
-using ConnectionLister = std::function<Connections()>;
+/// Asks the broker, on another thread and one call at a time. What it returns names the clients, and is
+/// called on the first thread, to which the patterns for names must keep.
+using ConnectionLister = std::function<std::function<Connections()>()>;
 
-/// Gives each sender a row in the store, named at once by what its messages say, and again when the broker
-/// has described its connection. Reading messages never waits for the broker's answer.
+/// Gives each sender a row in the store, named at once by what its messages say, and again whenever the
+/// broker tells more of its connection. Reading messages never waits for the broker's answer.
 class PublisherNames {
  public:
   /// `list` may be empty.
@@ -30,8 +39,8 @@ class PublisherNames {
   /// Call it often: it takes in an answer, asks again when that is due, and forgets idle senders.
   void update();
 
-  /// Whether a sender may yet get a better name.
-  bool is_waiting() const { return waiting_ > 0 && inquiry_.is_possible(); }
+  /// Whether a sender may yet get a better name, or be found at all.
+  bool is_waiting() const { return (waiting_ > 0 || !has_asked_) && inquiry_.is_possible(); }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -41,18 +50,21 @@ class PublisherNames {
     Clock::time_point first_seen;
     Clock::time_point last_seen;
     bool is_settled = false;
+    bool was_described = false;
+    std::optional<PublisherDetails> stored;
   };
 
-  bool name_from_listing(const MessageSender& sender, std::int64_t row);
-  void name(const MessageSender& sender, std::int64_t row, Client client);
+  void name(const MessageSender& sender, Entry& entry);
+  void take_listing(Connections connections);
   void review_senders();
 
   TapStore& store_;
   std::map<MessageSender, Entry> senders_;
   std::size_t waiting_ = 0;
   Connections connections_;
+  bool has_asked_ = false;
   Clock::time_point listed_at_;  ///< When `connections_` was asked for.
-  Inquiry<Connections> inquiry_;
+  Inquiry<std::function<Connections()>> inquiry_;
 };
 
 }  // namespace rabbitmq_graph

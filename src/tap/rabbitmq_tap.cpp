@@ -3,36 +3,18 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
-#include "rabbitmq_graph/sources/rabbitmq/live_clients.hpp"
 #include "rabbitmq_graph/sources/rabbitmq/management_api.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/tap/tap.hpp"
 #include "tap/firehoses.hpp"
 #include "tap/rabbitmq_address.hpp"
+#include "tap/rabbitmq_clients.hpp"
 #include "tap/recorder.hpp"
 #include "tap/summary.hpp"
 #include "tap/tracing.hpp"
 
 namespace rabbitmq_graph {
 namespace {
-
-/// Only the plain list has the client's properties, and it lags by seconds; the other is current.
-ConnectionLister connection_lister(const SourceOptions& options) {
-  return [api = std::make_shared<ManagementApi>(options)] {
-    Connections connections;
-    api->enqueue("connections?disable_stats=true&columns=name", [&](const Document& reply) {
-      for_each_row(reply,
-                   [&](std::string_view, Json& row) { connections.try_emplace(text_of(row, "name")); });
-    });
-    api->enqueue("connections?columns=name,user,client_properties", [&](const Document& reply) {
-      for_each_row(reply, [&](std::string_view, Json& row) {
-        connections[text_of(row, "name")] = client_of_connection(row);
-      });
-    });
-    api->wait();
-    return connections;
-  };
-}
 
 QueueLister queue_lister(const SourceOptions& options, const std::vector<std::string>& vhosts) {
   return [api = std::make_shared<ManagementApi>(options), vhosts] {
@@ -162,7 +144,7 @@ class RabbitMqTap {
   void record(const Url& url) {
     std::ranges::for_each(feed_.all, &Firehose::open);
     store_.begin_runs(Origin::rabbitmq, url.origin(), vhosts_);
-    Recorder recorder(feed_, store_, tracing_ ? connection_lister(options_.source) : nullptr,
+    Recorder recorder(feed_, store_, tracing_ ? rabbitmq_connection_lister(options_.source) : nullptr,
                       tracing_ ? queue_lister(options_.source, vhosts_) : nullptr);
     notice(fmt::format("recording {} at {}; Ctrl-C stops",
                        vhosts_.size() == 1 ? fmt::format(R"(vhost "{}")", vhosts_.front())

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* schema = R"(
+constexpr const char* schema_1 = R"(
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY,
   broker TEXT NOT NULL,
@@ -58,6 +58,22 @@ CREATE VIEW traffic AS
   FROM messages JOIN publishers ON publishers.id = publisher JOIN runs ON runs.id = run;
 )";
 
+/// A new store takes the same way to the present version as an old one.
+constexpr const char* migration_to_2 = R"(
+ALTER TABLE publishers ADD COLUMN product TEXT NOT NULL DEFAULT '';
+ALTER TABLE publishers ADD COLUMN consumes TEXT NOT NULL DEFAULT '[]';
+CREATE TABLE stream_publishers (
+  publisher INTEGER NOT NULL REFERENCES publishers,
+  stream TEXT NOT NULL,
+  PRIMARY KEY (publisher, stream)
+);
+PRAGMA user_version = 2;
+)";
+
+std::string json_text(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace
 
 TapStore::File::File(std::string path) : path_(std::move(path)) {
@@ -83,14 +99,15 @@ TapStore::File::~File() {
 TapStore::TapStore(const std::string& path)
     : file_(path),
       database_(path, Database::Access::write),
-      insert_publisher_(prepared().prepare("INSERT INTO publishers VALUES (NULL, ?, ?, ?, '', '', '')")),
-      update_publisher_(database_.prepare(
-          "UPDATE publishers SET connection_name = ?, application = ?, named_by = ? WHERE id = ?")),
+      insert_publisher_(
+          prepared().prepare("INSERT INTO publishers VALUES (NULL, ?, ?, ?, '', '', '', '', '[]')")),
+      update_publisher_(database_.prepare("UPDATE publishers SET connection_name = ?, application = ?, "
+                                          "named_by = ?, product = ?, consumes = ? WHERE id = ?")),
       insert_message_(database_.prepare("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")),
       strike_queue_(database_.prepare("UPDATE messages SET queues = (SELECT json_group_array(value) "
                                       "FROM json_each(queues) WHERE value != ?) WHERE id = ?")) {
   // A transaction is always open. With a write-ahead log, readers do not hold the tap up.
-  database_.execute("PRAGMA journal_mode = WAL; BEGIN");
+  database_.execute("COMMIT; PRAGMA journal_mode = WAL; BEGIN");
 }
 
 Database& TapStore::prepared() {
@@ -99,11 +116,11 @@ Database& TapStore::prepared() {
   std::error_code failure;
   fs::permissions(database_.path(), fs::perms::owner_read | fs::perms::owner_write, failure);
   if (failure) throw Error("cannot make {} private: {}", database_.path(), failure.message());
-  if (is_new) {
-    database_.execute(fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {} COMMIT",
-                                  tap_store_id, tap_store_version, schema)
-                          .c_str());
-  }
+  // The constructor commits this, once its statements have shown that the store is whole.
+  database_.execute("BEGIN");
+  if (is_new)
+    database_.execute(fmt::format("PRAGMA application_id = {}; {}", tap_store_id, schema_1).c_str());
+  if (database_.number("PRAGMA user_version") < 2) database_.execute(migration_to_2);
   return database_;
 }
 
@@ -159,14 +176,18 @@ std::int64_t TapStore::add_publisher(const MessageSender& sender) {
   return database_.last_row_id();
 }
 
-void TapStore::name_publisher(std::int64_t publisher, const std::string& connection_name,
-                              const Application& application) {
-  update_publisher_.run(connection_name, application.name, name_of(application.named_by), publisher);
+void TapStore::name_publisher(std::int64_t publisher, const PublisherDetails& details) {
+  update_publisher_.run(details.connection_name, details.application.name,
+                        name_of(details.application.named_by), details.product, json_text(details.consumes),
+                        publisher);
+}
+
+void TapStore::add_stream_publisher(std::int64_t publisher, const std::string& stream) {
+  database_.prepare("INSERT OR IGNORE INTO stream_publishers VALUES (?, ?)").run(publisher, stream);
 }
 
 std::int64_t TapStore::add_message(std::int64_t publisher, const TappedMessage& message) {
-  const std::string queues =
-      nlohmann::json(message.queues).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string queues = json_text(message.queues);
   insert_message_.run(message.time, publisher, message.exchange, message.routing_key, queues, message.size,
                       message.headers, message.body ? std::optional(Blob{*message.body}) : std::nullopt);
   return database_.last_row_id();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,15 @@ struct TracedVhost {
   std::string node;
   std::string vhost;
   auto operator<=>(const TracedVhost&) const = default;
+};
+
+/// What is known of a publisher besides what each of its messages says.
+struct PublisherDetails {
+  std::string connection_name;
+  Application application;
+  std::string product;
+  std::set<std::string> consumes;  ///< The queues that its connection reads.
+  bool operator==(const PublisherDetails&) const = default;
 };
 
 /// Writes a store, which it creates if need be and holds against other taps. docs/tap.md has the schema.
@@ -40,8 +50,8 @@ class TapStore {
 
   /// These last once `commit` has returned.
   std::int64_t add_publisher(const MessageSender& sender);
-  void name_publisher(std::int64_t publisher, const std::string& connection_name,
-                      const Application& application);
+  void name_publisher(std::int64_t publisher, const PublisherDetails& details);
+  void add_stream_publisher(std::int64_t publisher, const std::string& stream);
   std::int64_t add_message(std::int64_t publisher, const TappedMessage& message);
   void strike_queue(std::int64_t message, const std::string& queue);
   void end_run(std::int64_t run, std::optional<bool> dropped);

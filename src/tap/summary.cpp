@@ -57,6 +57,18 @@ struct Table {
   }
 };
 
+std::string stream_publishers_text(const TapStore& store) {
+  Database::Statement row = store.database().prepare(R"(
+    SELECT application, group_concat(stream, ', ') FROM (
+      SELECT DISTINCT application, stream FROM stream_publishers JOIN publishers ON publishers.id = publisher
+      WHERE run >= ? ORDER BY 1, 2)
+    GROUP BY application ORDER BY application)");
+  std::string text;
+  for (row.with(store.first_run()); row.step();)
+    text += fmt::format("{} publishes to {}\n", visible(row.text(0)), visible(row.text(1)));
+  return text.empty() ? "" : "\nOver the stream protocol, whose messages are not recorded:\n" + text;
+}
+
 }  // namespace
 
 std::string summarise_runs(const TapStore& store) {
@@ -85,7 +97,7 @@ std::string summarise_runs(const TapStore& store) {
       fmt::format("Recorded {} from {} in {:.1f} s.\n", count_of(routed.messages + lost.messages, "message"),
                   count_of(static_cast<std::size_t>(run.integer(3)), "publisher"),
                   static_cast<double>(run.integer(1)) / 1000);
-  text += routed.text(heading);
+  text += routed.text(heading) + stream_publishers_text(store);
   if (lost.messages > 0) {
     text += fmt::format("\n{} reached no queue (unroutable):\n{}", count_of(lost.messages, "message"),
                         lost.text(heading));

@@ -82,3 +82,8 @@ def test_a_match_on_a_removed_value_is_unknown(tmp_path):
     (answer,) = answers
     assert answer.startswith("Unknown whether")
     assert "Unroutable" in run("route", "amq.headers", "", source, status=1).stdout
+
+
+def test_two_declarations_that_differ_in_a_secret(tmp_path):
+    queues = [{"name": "q", "arguments": {"x-password": SECRET + end}} for end in "ab"]
+    assert SECRET not in every_output([write_json(tmp_path / "d.json", {"queues": queues})], tmp_path)

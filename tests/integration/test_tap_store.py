@@ -107,7 +107,7 @@ def test_the_queries_in_the_manual_find_something():
 @pytest.mark.parametrize(
     "script, complaint",
     [
-        ("PRAGMA user_version = 2", "version 2"),
+        ("PRAGMA user_version = 3", "version 3"),
         ("PRAGMA application_id = 0", "not a tap store"),
         ("DROP TABLE messages", "no such table"),
     ],

@@ -21,6 +21,9 @@ struct Client {
   std::string vhost;
   std::string queue;  ///< The one that it reads under `consumer_tag`.
   std::string peer_host;
+
+  /// Its library, if it says.
+  std::string_view product() const;
 };
 
 /// Something about a client that the notes can match.

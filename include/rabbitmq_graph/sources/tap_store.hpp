@@ -13,7 +13,7 @@ class Database;
 
 /// A store's `application_id` ("RGTP") and `user_version`.
 inline constexpr std::int64_t tap_store_id = 0x52475450;
-inline constexpr std::int64_t tap_store_version = 1;
+inline constexpr std::int64_t tap_store_version = 2;
 
 /// Begins the key of a direct reply on RabbitMQ, which goes to a channel and not to a queue.
 inline constexpr std::string_view direct_reply_prefix = "amq.rabbitmq.reply-to.";

@@ -21,6 +21,22 @@ std::string account_in(const Json& row) {
   return account == "none" ? "" : account;
 }
 
+Client client_of_connection(const Json& connection) {
+  Client client{.account = account_in(connection),
+                .vhost = loose_text(connection, "vhost"),
+                .peer_host = loose_text(connection, "peer_host")};
+  const Json& properties = member(connection, "client_properties");
+  for (const auto& property : properties.items()) {
+    if (property.value().is_string())
+      client.properties.emplace(property.key(), property.value().get<std::string>());
+  }
+  for (const char* key : {"container_id", "client_id"}) {
+    if (member(connection, key).is_string()) client.properties.emplace(key, text_of(connection, key));
+  }
+  client.connection_name = loose_text(properties, "connection_name");
+  return client;
+}
+
 }  // namespace
 
 void LiveClients::request_connections(ManagementApi& api) {
@@ -132,20 +148,9 @@ bool LiveClients::add_to(Topology& topology, const ApplicationRules& rules) {
   return lacks_connections;
 }
 
-Client client_of_connection(const Json& connection) {
-  Client client{.account = account_in(connection),
-                .vhost = loose_text(connection, "vhost"),
-                .peer_host = loose_text(connection, "peer_host")};
-  const Json& properties = member(connection, "client_properties");
-  for (const auto& property : properties.items()) {
-    if (property.value().is_string())
-      client.properties.emplace(property.key(), property.value().get<std::string>());
-  }
-  for (const char* key : {"container_id", "client_id"}) {
-    if (member(connection, key).is_string()) client.properties.emplace(key, text_of(connection, key));
-  }
-  client.connection_name = loose_text(properties, "connection_name");
-  return client;
+void request_open_connections(ManagementApi& api, ManagementApi::RowHandler on_row) {
+  api.list("connections?disable_stats=true&columns=name,vhost", std::move(on_row),
+           ManagementApi::ignore_refusal);
 }
 
 }  // namespace rabbitmq_graph

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/sources/rabbitmq/live_clients.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -33,11 +34,6 @@ bool drop_listed(ManagementApi& api, std::set<std::string>& socket_names) {
 }
 
 }  // namespace
-
-void request_open_connections(ManagementApi& api, ManagementApi::RowHandler on_row) {
-  api.list("connections?disable_stats=true&columns=name,vhost", std::move(on_row),
-           ManagementApi::ignore_refusal);
-}
 
 bool await_connections(ManagementApi& api, std::set<std::string> socket_names) {
   using Clock = std::chrono::steady_clock;

@@ -9,9 +9,6 @@
 
 namespace rabbitmq_graph {
 
-/// Asks for the connections that are open at this very moment, as rows with `name` and `vhost`.
-void request_open_connections(ManagementApi& api, ManagementApi::RowHandler on_row);
-
 /// Waits until each of these open connections is in the statistics or has closed. Returns whether any stayed,
 /// and so may have consumers that are listed only now.
 bool await_connections(ManagementApi& api, std::set<std::string> socket_names);

@@ -53,7 +53,7 @@ class LiveClients {
   std::vector<std::pair<Ref, std::string>> publishers_;  ///< An exchange and a socket's name.
 };
 
-/// Reads a row of `connections`.
-Client client_of_connection(const Json& connection);
+/// Asks for the connections that are open at this very moment, as rows with `name` and `vhost`.
+void request_open_connections(ManagementApi& api, ManagementApi::RowHandler on_row);
 
 }  // namespace rabbitmq_graph
