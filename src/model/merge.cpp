@@ -30,9 +30,22 @@ void keep_unfilled(const Topology& side, const Topology& other, std::vector<Unse
   }
 }
 
+/// One file may declare the vhosts that another uses.
+void drop_supplied_vhosts(Topology& side, const Topology& other) {
+  std::set<std::string> supplied(other.vhosts.begin(), other.vhosts.end());
+  for (const Omission& omission : other.omissions) {
+    if (omission.section == "vhosts") supplied.erase(omission.name);
+  }
+  std::erase_if(side.omissions, [&](const Omission& omission) {
+    return omission.section == "vhosts" && supplied.contains(omission.name);
+  });
+}
+
 }  // namespace
 
 void merge(Topology& base, Topology more) {
+  drop_supplied_vhosts(base, more);
+  drop_supplied_vhosts(more, base);
   std::vector<Unseen> unseen;
   keep_unfilled(base, more, unseen);
   keep_unfilled(more, base, unseen);
@@ -50,6 +63,7 @@ void merge(Topology& base, Topology more) {
   append(base.components, more.components);
   append(base.permissions, more.permissions);
   append(base.redeclarations, more.redeclarations);
+  append(base.omissions, more.omissions);
   base.link_parameters.shovels.merge(more.link_parameters.shovels);
   base.link_parameters.upstreams.merge(more.link_parameters.upstreams);
   base.link_parameters.upstream_places.merge(more.link_parameters.upstream_places);
@@ -79,6 +93,7 @@ void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts
   std::erase_if(topology.operator_policies, elsewhere);
   std::erase_if(topology.permissions, elsewhere);
   std::erase_if(topology.redeclarations, elsewhere);
+  std::erase_if(topology.omissions, elsewhere);
   std::erase_if(topology.unseen, elsewhere);
   std::erase_if(topology.consumers, [&](const Consumer& consumer) { return elsewhere(consumer.source); });
   std::erase_if(topology.publishers, [&](const Publisher& publisher) { return elsewhere(publisher.target); });

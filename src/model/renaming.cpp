@@ -15,20 +15,12 @@ bool take_new_name(const NewNames& names, Kind kind, const std::string& vhost, s
 void take_new_name(const NewNames& names, Ref& ref) { take_new_name(names, ref.kind, ref.vhost, ref.name); }
 
 void rename_stats(Topology& topology, const NewNames& names) {
-  const auto add = [](auto& sum, const auto& more) {
-    if (more) sum = sum.value_or(0) + *more;
-  };
   std::map<Ref, Stats> folded;
   for (const auto& [old_ref, stats] : topology.stats) {
     Ref ref = old_ref;
     take_new_name(names, ref);
     const auto [entry, is_first] = folded.try_emplace(ref, stats);
-    if (is_first) continue;
-    Stats& sum = entry->second;
-    add(sum.messages, stats.messages);
-    add(sum.consumers, stats.consumers);
-    add(sum.rate_in, stats.rate_in);
-    add(sum.rate_out, stats.rate_out);
+    if (!is_first) entry->second.add(stats);
   }
   topology.stats = std::move(folded);
 }

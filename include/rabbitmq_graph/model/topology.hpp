@@ -12,6 +12,7 @@
 #include "rabbitmq_graph/model/file_place.hpp"
 #include "rabbitmq_graph/model/kinds.hpp"
 #include "rabbitmq_graph/model/link_parameters.hpp"
+#include "rabbitmq_graph/model/stats.hpp"
 #include "rabbitmq_graph/support/arguments.hpp"
 
 namespace rabbitmq_graph {
@@ -170,20 +171,20 @@ struct Redeclaration {
   std::vector<std::string> differences;  ///< `durable: true, but false`
 };
 
+/// Something that a definitions file lacks, and that a broker may insist on.
+struct Omission {
+  std::string section;  ///< The list that has the row, or that lacks it.
+  std::string field;    ///< Empty where the whole row is missing: a vhost or a user that other rows name.
+  std::string vhost;
+  std::string name;  ///< The row's own; a binding's source; a permission's user.
+  FilePlace place;
+};
+
 struct Unseen {
   Aspect aspect = Aspect::consumers;
   std::string vhost;   ///< Empty for everywhere.
   std::string reason;  ///< Why, and what would show it. Empty when that is not worth a notice.
   auto operator<=>(const Unseen&) const = default;
-};
-
-/// Figures of the moment, for `--stats`.
-struct Stats {
-  std::optional<std::int64_t> messages;
-  std::optional<std::int64_t> consumers;
-  std::optional<double> rate_in;
-  std::optional<double> rate_out;
-  bool operator==(const Stats&) const = default;
 };
 
 /// How much of a broker's own work a source has done already, and `resolve` need not.
@@ -213,6 +214,8 @@ struct Topology {
   std::vector<std::string> down_nodes;        ///< Never in snapshots.
   std::map<Ref, Stats> stats;                 ///< Never in snapshots.
   std::vector<Redeclaration> redeclarations;  ///< Never in snapshots.
+  std::vector<Omission> omissions;            ///< Never in snapshots.
+  Observation observation;                    ///< Never in snapshots.
 
   // What `resolve` works from. A snapshot holds only the outcome.
   Resolved resolved = Resolved::nothing;

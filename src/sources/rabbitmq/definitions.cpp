@@ -7,6 +7,7 @@
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "sources/rabbitmq/declarations.hpp"
 #include "sources/rabbitmq/lavinmq.hpp"
+#include "sources/rabbitmq/omissions.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -44,7 +45,9 @@ Topology read_definitions(const Document& document, const std::string& default_v
   Topology topology{.origin = Origin::definitions};
   const FilePlace file = FilePlace::in(document.name);
   std::vector<std::pair<Json, std::size_t>> parameters;
+  OmissionList omissions;
   const Json top = for_each_placed_row(document, [&](std::string_view section, Json& row, std::size_t line) {
+    omissions.note_row(section, row, file.at(line));
     if (std::ranges::count(definitions_sections, section) == 0) return;
     if (!row.is_object())
       throw Error("each item of \"{}\" must be an object, not {}", section, row.type_name());
@@ -58,6 +61,7 @@ Topology read_definitions(const Document& document, const std::string& default_v
     const std::string vhost = text_of(top, "original_vhost_name", default_vhost);
     if (vhost.empty()) throw Error("its vhost's name is empty; the default one is \"/\"");
     fill_in_vhost(topology, vhost);
+    topology.omissions = std::move(omissions).finish(vhost);
     if (top.contains("lavinmq_version")) translate_lavinmq(topology);
     topology.broker_version = parse_broker_version(version_in(top));
     topology.default_queue_types.try_emplace(vhost, default_queue_type(top));

@@ -49,12 +49,10 @@ class Discovery {
     objects_.finish();
     clients_.request_amqp10_links(api_);
     if (has_statistics_ && !sees_all_clients()) request_each_queue();
-    if (options_.stats) {
-      for (const auto& scope : objects_.scopes())
-        request_stats(api_, scope, detailed_rates_, topology_, clients_);
-    }
+    if (options_.stats) request_stats(api_, objects_.scopes(), topology_, clients_);
     api_.wait();
     const bool lacks_connections = clients_.add_to(topology_, rules);
+    count_listed_consumers(topology_);
     record_unseen(lacks_connections);
     topology_.normalise();
     return std::move(topology_);
@@ -77,7 +75,6 @@ class Discovery {
     const auto read_product = [this](const Document& reply) {
       const Json overview = parse_json(reply);
       is_lavinmq_ = overview.contains("lavinmq_version");
-      detailed_rates_ = member(overview, "rates_mode") == "detailed";
       topology_.broker_version = parse_broker_version(text_of(overview, "rabbitmq_version"));
     };
     // With statistics, the overview would add up every queue's figures.
@@ -146,7 +143,6 @@ class Discovery {
   std::vector<std::string> open_connections_;
   bool has_statistics_ = true;
   bool is_lavinmq_ = false;
-  bool detailed_rates_ = false;
   std::size_t queues_answered_ = 0;
 };
 
