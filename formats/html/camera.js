@@ -1,26 +1,38 @@
-/** @import { Rect } from "./model.js" */
+/** @import { Rect, Scene } from "./drawing.js" */
 
 const MAX_SCALE = 4;
+const MAX_FITTED_SCALE = 1.35;
+const STAGE_MARGIN = 14;
 const CLICK_SLACK = 4;
 
-/** Which part of the picture the stage shows. Dragging, the wheel and pinching move it. */
+/** @typedef {{x: number, y: number, scale: number}} Viewpoint The scene's place at the corner of the stage. */
+
+/**
+ * @param {{width: number, height: number}} size
+ * @param {HTMLElement} stage
+ */
+export function scaleToFit({ width, height }, stage) {
+  return Math.min((stage.clientWidth - 2 * STAGE_MARGIN) / width, (stage.clientHeight - 2 * STAGE_MARGIN) / height);
+}
+
+/** Which part of a scene the stage shows. Dragging, the wheel and pinching move it. */
 export class Camera {
-  x = 0;
-  y = 0;
-  scale = 1;
-  #minScale = 0.01;
+  /** @type {Viewpoint} */
+  viewpoint = { x: 0, y: 0, scale: 1 };
+  /** @type {Rect} */
+  #whole = { x: 0, y: 0, width: 1, height: 1 };
   #travelled = 0;
   /** @type {Map<number, PointerEvent>} */
   #pointers = new Map();
 
   /**
    * @param {HTMLElement} stage
-   * @param {() => void} onMove
+   * @param {Element} picture What it moves.
    * @param {(event: MouseEvent) => void} onClick Not called for the end of a drag.
    */
-  constructor(stage, onMove, onClick) {
+  constructor(stage, picture, onClick) {
     this.stage = stage;
-    this.onMove = onMove;
+    this.picture = picture;
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     stage.addEventListener("click", (event) => this.#travelled <= CLICK_SLACK && onClick(event));
     stage.addEventListener("pointerdown", (event) => {
@@ -31,21 +43,22 @@ export class Camera {
     addEventListener("pointermove", (event) => this.#drag(event));
     addEventListener("pointerup", (event) => this.#pointers.delete(event.pointerId));
     addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    new ResizeObserver(onMove).observe(stage);
-  }
-
-  /** @returns {Rect} */
-  get visible() {
-    return [this.x, this.y, this.stage.clientWidth / this.scale, this.stage.clientHeight / this.scale];
   }
 
   /**
-   * @param {{clientX: number, clientY: number}} point
-   * @returns {[number, number]} The place in the picture that is under a point of the window.
+   * @param {Scene} scene
+   * @param {Viewpoint} [earlier] From when the scene was last shown.
    */
-  placeOf({ clientX, clientY }) {
-    const { left, top } = this.stage.getBoundingClientRect();
-    return [this.x + (clientX - left) / this.scale, this.y + (clientY - top) / this.scale];
+  show(scene, earlier) {
+    this.#whole = { x: 0, y: 0, width: scene.width, height: scene.height };
+    this.picture.replaceChildren(scene.element);
+    if (earlier) this.#moveTo(earlier);
+    else if (!scene.focus || scaleToFit(scene, this.stage) >= scene.focus.below) this.fit();
+    else this.#frame(scene.focus, 0.9);
+  }
+
+  fit() {
+    this.#frame(this.#whole, MAX_FITTED_SCALE);
   }
 
   /**
@@ -53,50 +66,37 @@ export class Camera {
    * @param {number} down
    */
   pan(right, down) {
-    this.x += right / this.scale;
-    this.y += down / this.scale;
-    this.onMove();
+    const { x, y, scale } = this.viewpoint;
+    this.#moveTo({ x: x + right / scale, y: y + down / scale, scale });
   }
 
   /**
    * @param {number} factor
-   * @param {[number, number]} fixed The place that stays put; by default the middle.
+   * @param {{clientX: number, clientY: number}} [fixed] The point of the window that stays put; by default the middle.
    */
-  zoom(factor, fixed = [this.x + this.visible[2] / 2, this.y + this.visible[3] / 2]) {
-    const scale = Math.min(MAX_SCALE, Math.max(this.#minScale, this.scale * factor));
-    this.x = fixed[0] - ((fixed[0] - this.x) * this.scale) / scale;
-    this.y = fixed[1] - ((fixed[1] - this.y) * this.scale) / scale;
-    this.scale = scale;
-    this.onMove();
-  }
-
-  /** @param {Rect} page */
-  fit(page) {
-    const scale = Math.min(1.5, this.stage.clientWidth / page[2], this.stage.clientHeight / page[3]);
-    this.#minScale = scale / 2;
-    this.#centre(page, scale);
-  }
-
-  /**
-   * Brings a box into view at a readable size, unless it is so already.
-   * @param {Rect} rect
-   */
-  reveal(rect) {
-    const [x, y, width, height] = this.visible;
-    const inside = rect[0] >= x && rect[1] >= y && rect[0] + rect[2] <= x + width && rect[1] + rect[3] <= y + height;
-    if (!inside || this.scale < 0.6) this.#centre(rect, Math.max(1, this.scale));
+  zoom(factor, fixed) {
+    const { left, top, width, height } = this.stage.getBoundingClientRect();
+    const [across, down] = fixed ? [fixed.clientX - left, fixed.clientY - top] : [width / 2, height / 2];
+    const { x, y, scale: before } = this.viewpoint;
+    const least = Math.min(1, scaleToFit(this.#whole, this.stage)) / 2;
+    const scale = Math.min(MAX_SCALE, Math.max(least, before * factor));
+    this.#moveTo({ x: x + across / before - across / scale, y: y + down / before - down / scale, scale });
   }
 
   /**
    * @param {Rect} rect
-   * @param {number} scale
+   * @param {number} maxScale
    */
-  #centre([x, y, width, height], scale) {
-    this.scale = scale;
-    this.x = x + (width - this.visible[2]) / 2;
-    // A box that is too tall shows its top, where its name is.
-    this.y = y + Math.min(0, height - this.visible[3]) / 2;
-    this.onMove();
+  #frame(rect, maxScale) {
+    const scale = Math.min(maxScale, scaleToFit(rect, this.stage));
+    const x = rect.x + (rect.width - this.stage.clientWidth / scale) / 2;
+    this.#moveTo({ x, y: rect.y + (rect.height - this.stage.clientHeight / scale) / 2, scale });
+  }
+
+  /** @param {Viewpoint} viewpoint */
+  #moveTo(viewpoint) {
+    this.viewpoint = viewpoint;
+    this.picture.setAttribute("transform", `scale(${viewpoint.scale}) translate(${-viewpoint.x} ${-viewpoint.y})`);
   }
 
   /** @param {WheelEvent} event */
@@ -104,7 +104,7 @@ export class Camera {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     // A touchpad's pinch arrives as small steps with the control key.
-    this.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), this.placeOf(event));
+    this.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), event);
   }
 
   /** @param {PointerEvent} event */
@@ -116,7 +116,7 @@ export class Camera {
       Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
     this.#travelled += apart(before, event);
     const other = [...this.#pointers.values()].find((pointer) => pointer !== event);
-    if (other) this.zoom(apart(event, other) / Math.max(1, apart(before, other)), this.placeOf(other));
+    if (other) this.zoom(apart(event, other) / Math.max(1, apart(before, other)), other);
     else this.pan(before.clientX - event.clientX, before.clientY - event.clientY);
   }
 }

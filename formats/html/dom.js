@@ -1,5 +1,7 @@
 // Elements are built from text nodes and never from markup, so a name cannot become one.
 
+const NUMBERS = new Intl.NumberFormat("en");
+
 /**
  * @template {Element} T
  * @param {T} target
@@ -40,5 +42,13 @@ export function byId(id) {
  * @param {string} noun
  */
 export function countOf(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${NUMBERS.format(count)} ${count === 1 ? noun : `${noun}s`.replace(/tys$/, "ties")}`;
+}
+
+/**
+ * @param {{kind: string}[]} nodes
+ * @returns {string[]} "2 exchanges", "5 queues".
+ */
+export function countsByKind(nodes) {
+  return [...Map.groupBy(nodes, (node) => node.kind)].map(([kind, ofKind]) => countOf(ofKind.length, kind));
 }

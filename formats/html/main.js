@@ -1,167 +1,121 @@
-// Joins the parts of the page, and handles its buttons and keys.
+// Joins the parts of the page: it shows what the address says, and handles the buttons and keys.
 
-import { addressWith, readAddress } from "./address.js";
+import { hrefIn, readAddress } from "./address.js";
+import { answerAt } from "./answer.js";
+import { answerScene } from "./answer_scene.js";
 import { Camera } from "./camera.js";
-import { Detail } from "./detail.js";
-import { byId, countOf, html } from "./dom.js";
-import { within } from "./highlight.js";
-import { Model } from "./model.js";
-import { Overview } from "./overview.js";
-import { detailsOf } from "./panel.js";
-import { startSearch } from "./search.js";
+import { Book } from "./data.js";
+import { byId, html } from "./dom.js";
+import { groupScene } from "./group_scene.js";
+import { answerBar, answerPanel, wholeBar, wholePanel } from "./panel.js";
+import { pictureScene } from "./picture_scene.js";
+import { Search } from "./search.js";
 
-/** @import { Highlight } from "./highlight.js" */
-/** @import { Box } from "./model.js" */
+/** @import { Vertex, View } from "./data.js" */
 
-/** More boxes than this in view are too small to read, and too slow as SVG. */
-const MAX_DETAILED_BOXES = 500;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
 
-const stage = byId("stage");
-const panel = byId("panel");
-const sources = new Map([...document.querySelectorAll("script[data-view]")].map((source) => [source.id, source]));
-const viewNames = [...sources.keys()];
-const camera = new Camera(stage, redraw, click);
+const [stage, panel] = [byId("stage"), byId("panel")];
+const book = new Book(JSON.parse(byId("data").textContent));
+const camera = new Camera(stage, byId("picture"), follow);
+const search = new Search(() => [...new Set([shown.view, ...book.views])]);
 
-/** @type {{model: Model, detail: Detail, overview: Overview}} */
-let view;
-/** @type {Highlight | undefined} */
-let selection;
-/** @type {Highlight | undefined} */
-let found;
-let shownBox = 0;
-let frame = 0;
+/** @type {{hash?: string, view: View, node?: Vertex}} */
+let shown = { view: book.views[0] };
+/** @type {Map<string, {viewpoint: import("./camera.js").Viewpoint, scroll: number}>} How each address was left. */
+const visited = new Map();
 
-function redraw() {
-  cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(() => {
-    const isClose = within(view.model.data.boxes, camera.visible).length <= MAX_DETAILED_BOXES;
-    (isClose ? view.overview : view.detail).hide();
-    (isClose ? view.detail : view.overview).draw(camera, found ?? selection);
-  });
+/** @param {Event} event At a part of the picture that leads somewhere. */
+function follow({ target }) {
+  const href = target instanceof Element && target.closest("[data-href]")?.getAttribute("data-href");
+  if (href) location.hash = href;
 }
 
-/** @param {string} name */
-function openView(name) {
-  const model = new Model(JSON.parse(sources.get(name)?.textContent ?? ""));
-  const canvas = /** @type {HTMLCanvasElement} */ (byId("overview"));
-  view = { model, detail: new Detail(byId("detail"), model.data), overview: new Overview(canvas, model.data) };
-  for (const button of byId("views").children) button.ariaPressed = String(button.textContent === name);
-  const kinds = [...Map.groupBy(model.data.nodes, (node) => node.kind)];
-  const counts = kinds.map(([kind, nodes]) => countOf(nodes.length, kind).replace(/tys$/, "ties"));
-  byId("summary").textContent = counts.join(", ");
+/** @param {View} view The selected node stays selected if that view has it. */
+function hrefOfView(view) {
+  return hrefIn(view.name, { node: view.byId.get(shown.node?.id ?? "")?.id });
 }
 
-/** @param {number} step */
-function showBox(step) {
-  if (selection?.selected === undefined) return;
-  const boxes = view.model.boxesOf[selection.selected];
-  shownBox = (shownBox + step) % boxes.length;
-  camera.reveal(boxes[shownBox].rect);
-}
-
-/** @param {Box} [clicked] The box to stay at, if the node has several. */
-function followAddress(clicked) {
+function show() {
   const address = readAddress();
-  const name = viewNames.find((each) => each === address.view) ?? viewNames[0];
-  const isNewView = name !== view?.model.data.view;
-  if (isNewView) openView(name);
-  const { model } = view;
-  const selected = model.data.nodes.findIndex((node) => node.id === address.node);
-  const hadFocus = panel.contains(document.activeElement);
-  selection = selected < 0 ? undefined : { ...model.trace(selected, address.depth), selected };
-  panel.hidden = !selection;
-  panel.replaceChildren(...(selection ? detailsOf(model, selected, selection, () => showBox(1)) : []));
-  panel.scrollTop = 0;
-  if (hadFocus) (selection ? panel : stage).focus();
-  if (isNewView) camera.fit(model.data.rect);
-  shownBox = clicked ? model.boxesOf[selected].indexOf(clicked) : 0;
-  showBox(0);
-  redraw();
+  const asked = book.views.find((view) => view.name === address.view) ?? book.views[0];
+  const view = book.viewWith(address.node, asked) ?? asked;
+  const gone = [address.node, address.to].find((id) => id !== undefined && !view.byId.has(id));
+  const node = gone === undefined ? view.byId.get(address.node ?? "") : undefined;
+  const answer = node && answerAt(view, node, address);
+  // What had the focus is about to go.
+  const focused = [stage, panel].find((part) => part.contains(document.activeElement));
+  shown = { hash: location.hash, view, node };
+
+  const tab = (/** @type {View} */ each) =>
+    html("a", { href: hrefOfView(each), "aria-current": String(each === view) }, [each.name]);
+  byId("views").replaceChildren(...(book.views.length > 1 ? book.views.map(tab) : []));
+  byId("bar").replaceChildren(...(answer ? answerBar(answer) : wholeBar(view, gone)));
+  panel.replaceChildren(...(answer ? answerPanel(answer, () => search.open(node)) : wholePanel(book, view)));
+  document.title = [node?.title, byId("home").textContent].filter(Boolean).join(" · ");
+  const scene = answer
+    ? answerScene(answer, stage)
+    : view.picture
+      ? pictureScene(view, view.picture)
+      : groupScene(view, stage);
+  const earlier = visited.get(placeName());
+  camera.show(scene, earlier?.viewpoint);
+  panel.scrollTop = earlier?.scroll ?? 0;
+  focused?.focus();
 }
 
-/**
- * @param {string} address
- * @param {Box} [clicked]
- */
-function go(address, clicked) {
-  if (address !== location.hash) history.pushState(null, "", address);
-  followAddress(clicked);
-}
-
-/**
- * @param {number} [node] None clears the selection.
- * @param {Box} [clicked]
- */
-function select(node, clicked) {
-  const { data } = view.model;
-  go(addressWith({ view: data.view, node: node === undefined ? undefined : data.nodes[node].id }), clicked);
-}
-
-/** @param {MouseEvent} event */
-function click(event) {
-  const target = event.target instanceof SVGElement ? event.target.dataset.target : undefined;
-  if (target !== undefined) return select(Number(target));
-  const box = within(view.model.data.boxes, [...camera.placeOf(event), 0, 0]).find(({ nodes }) => nodes.length > 0);
-  select(box?.nodes[0], box);
-}
-
-/** @param {string} name The selected node stays selected if that view has it. */
-function switchView(name) {
-  go(addressWith({ view: name }));
+/** The first view has two addresses: with its name, and without. */
+function placeName() {
+  return shown.hash || `#view=${shown.view.name}`;
 }
 
 /** @param {boolean} [dark] By default, the opposite of now. */
 function setTheme(dark) {
   document.documentElement.classList.toggle("dark", dark);
-  redraw();
 }
 
-/** @type {Record<string, () => void>} */
-const keys = {
-  "/": () => byId("search").focus(),
+/** @type {Record<string, (event: Event) => unknown>} */
+const commands = {
+  "/": () => search.open(),
   "+": () => camera.zoom(ZOOM_STEP),
   "=": () => camera.zoom(ZOOM_STEP),
   "-": () => camera.zoom(1 / ZOOM_STEP),
-  0: () => camera.fit(view.model.data.rect),
-  n: () => showBox(1),
+  0: () => camera.fit(),
+  p: () => shown.node && search.open(shown.node),
   t: () => setTheme(),
-  v: () => switchView(viewNames.find((name) => name !== view.model.data.view) ?? viewNames[0]),
-  Escape: () => select(),
-  ArrowLeft: () => camera.pan(-PAN_STEP, 0),
-  ArrowRight: () => camera.pan(PAN_STEP, 0),
-  ArrowUp: () => camera.pan(0, -PAN_STEP),
-  ArrowDown: () => camera.pan(0, PAN_STEP),
+  v: () => (location.hash = hrefOfView(book.views[(book.views.indexOf(shown.view) + 1) % book.views.length])),
+  Escape: () => (location.hash = hrefIn(shown.view.name)),
 };
+/** @type {Record<string, [number, number]>} */
+const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 addEventListener("keydown", (event) => {
+  const { key } = event;
   if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!Object.hasOwn(keys, event.key)) return;
+  if (key === "Enter") follow(event);
+  // In the panel, the arrows scroll it.
+  if (key in arrows && !panel.contains(document.activeElement))
+    camera.pan(arrows[key][0] * PAN_STEP, arrows[key][1] * PAN_STEP);
+  if (!(key in commands)) return;
   event.preventDefault();
-  keys[event.key]();
+  commands[key](event);
 });
 for (const [id, key] of Object.entries({ "zoom-in": "+", "zoom-out": "-", fit: "0", theme: "t" })) {
-  byId(id).addEventListener("click", keys[key]);
+  byId(id).addEventListener("click", commands[key]);
 }
-for (const name of viewNames.length > 1 ? viewNames : []) {
-  const button = byId("views").appendChild(html("button", { title: `The ${name} view ( v )` }, [name]));
-  button.addEventListener("click", () => switchView(name));
-}
-startSearch(
-  () => view.model,
-  (nodes) => {
-    found = nodes && { nodes: new Set(nodes), edges: new Set(), upstream: 0, downstream: 0 };
-    redraw();
-  },
-  (node) => {
-    select(node);
-    panel.focus();
-  },
-);
-
+addEventListener("hashchange", () => {
+  visited.set(placeName(), { viewpoint: camera.viewpoint, scroll: panel.scrollTop });
+  show();
+});
+addEventListener("resize", () => {
+  // A phone's keyboard resizes the window too, and must not take the field away from under it.
+  if (document.activeElement?.id === "key") return camera.fit();
+  visited.clear();
+  show();
+});
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
-addEventListener("hashchange", () => followAddress());
 setTheme(prefersDark.matches);
-followAddress();
+if (book.title) byId("home").textContent = book.title;
+show();

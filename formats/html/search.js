@@ -1,79 +1,108 @@
 import { byId, html } from "./dom.js";
-import { describe } from "./panel.js";
+import { matchesFor } from "./matches.js";
 
-/** @import { Model } from "./model.js" */
+/** @import { Vertex, View } from "./data.js" */
+/** @import { Match } from "./matches.js" */
 
 const MAX_RESULTS = 40;
+const PROMPT = "Search names, owners and descriptions, or try a routing key  ( / )";
 
-/**
- * Makes the search field work.
- * @param {() => Model} currentModel
- * @param {(nodes: number[] | undefined) => void} onMatches Gets nothing when the search ends.
- * @param {(node: number) => void} onChoice
- */
-export function startSearch(currentModel, onMatches, onChoice) {
-  const field = /** @type {HTMLInputElement} */ (byId("search"));
-  const list = byId("results");
-  /** @type {{node: number, key?: string}[]} */
-  let listed = [];
-  let active = 0;
+/** The search field and its list of matches. */
+export class Search {
+  #field = /** @type {HTMLInputElement} */ (byId("search"));
+  #list = byId("results");
+  /** @type {Match[]} */
+  #listed = [];
+  #active = 0;
+  /** @type {Vertex | undefined} */
+  #pathStart;
 
-  /** @param {boolean} open */
-  function setOpen(open) {
-    list.hidden = !open;
-    field.ariaExpanded = String(open);
+  /** @param {() => View[]} views The present one first. */
+  constructor(views) {
+    this.views = views;
+    this.#field.placeholder = PROMPT;
+    for (const type of ["input", "focus"]) this.#field.addEventListener(type, () => this.#update());
+    this.#field.addEventListener("blur", () => this.#close());
+    this.#field.addEventListener("keydown", (event) => this.#key(event));
+    // Keeps the field's focus, and so the list, until the click has landed.
+    this.#list.addEventListener("mousedown", (event) => event.preventDefault());
+  }
+
+  /** @param {Vertex} [pathStart] Asks for the other end of a path from here. */
+  open(pathStart) {
+    this.#pathStart = pathStart;
+    if (pathStart) Object.assign(this.#field, { value: "", placeholder: `Path from ${pathStart.title} to…` });
+    this.#field.focus();
+    this.#field.select();
+  }
+
+  #close() {
+    this.#pathStart = undefined;
+    this.#field.placeholder = PROMPT;
+    this.#show([], []);
+  }
+
+  #update() {
+    const start = this.#pathStart;
+    const matches = matchesFor(
+      this.views().filter((view) => !start || view.byId.has(start.id)),
+      this.#field.value,
+      start,
+    );
+    this.#listed = matches.slice(0, MAX_RESULTS);
+    const rows = this.#listed.map((match, index) => {
+      const row = html("li", { role: "option", id: `result-${index}` }, [
+        match.title,
+        html("small", {}, [match.note()]),
+      ]);
+      row.addEventListener("click", () => this.#choose(match));
+      return row;
+    });
+    const rest = matches.length - rows.length;
+    if (rest > 0 || (rows.length === 0 && this.#field.value.trim())) {
+      rows.push(
+        html("li", {}, [html("small", {}, [rest > 0 ? `and ${rest.toLocaleString("en")} more` : "Nothing matches"])]),
+      );
+    }
+    this.#show(rows, matches);
+    this.#activate(0);
+  }
+
+  /**
+   * @param {HTMLElement[]} rows
+   * @param {Match[]} matches Their boxes are outlined.
+   */
+  #show(rows, matches) {
+    this.#list.replaceChildren(...rows);
+    this.#list.hidden = rows.length === 0;
+    this.#field.ariaExpanded = String(rows.length > 0);
+    const ids = new Set(matches.map(({ node }) => node.id));
+    for (const box of document.querySelectorAll("[data-id]"))
+      box.classList.toggle("found", ids.has(String(box.getAttribute("data-id"))));
   }
 
   /** @param {number} index */
-  function activate(index) {
-    active = (index + listed.length) % listed.length || 0;
-    listed.forEach((_, row) => (list.children[row].ariaSelected = String(row === active)));
-    list.children[active]?.scrollIntoView({ block: "nearest" });
-    field.setAttribute("aria-activedescendant", `result-${active}`);
+  #activate(index) {
+    this.#active = (index + this.#listed.length) % this.#listed.length || 0;
+    this.#listed.forEach((_, row) => (this.#list.children[row].ariaSelected = String(row === this.#active)));
+    this.#list.children[this.#active]?.scrollIntoView({ block: "nearest" });
+    this.#field.setAttribute("aria-activedescendant", `result-${this.#active}`);
   }
 
-  /** @param {number} node */
-  function choose(node) {
-    field.blur();
-    onChoice(node);
+  /** @param {Match} match */
+  #choose(match) {
+    location.hash = match.href();
+    byId("panel").focus();
   }
 
-  function update() {
-    const model = currentModel();
-    const matches = model.search(field.value);
-    listed = matches.slice(0, MAX_RESULTS);
-    const rows = listed.map(({ node, key }, index) => {
-      const found = model.data.nodes[node];
-      const note = html("small", {}, [key ? `${describe(found)} · ${key}` : describe(found)]);
-      const row = html("li", { role: "option", id: `result-${index}` }, [found.title, note]);
-      row.addEventListener("click", () => choose(node));
-      return row;
-    });
-    const rest = matches.length - listed.length;
-    if (rest > 0 || rows.length === 0) {
-      rows.push(html("li", {}, [html("small", {}, [rest > 0 ? `and ${rest} more` : "Nothing matches"])]));
-    }
-    list.replaceChildren(...rows);
-    setOpen(field.value.trim() !== "");
-    activate(0);
-    onMatches(list.hidden ? undefined : matches.map(({ node }) => node));
-  }
-
-  field.addEventListener("input", update);
-  field.addEventListener("focus", update);
-  field.addEventListener("blur", () => {
-    setOpen(false);
-    onMatches(undefined);
-  });
-  // Keeps the field's focus, and so the list, until the click has landed.
-  list.addEventListener("mousedown", (event) => event.preventDefault());
-  field.addEventListener("keydown", (event) => {
+  /** @param {KeyboardEvent} event */
+  #key(event) {
     if (event.isComposing) return;
-    if (event.key === "ArrowDown") activate(active + 1);
-    else if (event.key === "ArrowUp") activate(active - 1);
-    else if (event.key === "Enter" && listed.length > 0) choose(listed[active].node);
+    if (event.key === "ArrowDown") this.#activate(this.#active + 1);
+    else if (event.key === "ArrowUp") this.#activate(this.#active - 1);
+    else if (event.key === "Enter" && this.#listed.length > 0) this.#choose(this.#listed[this.#active]);
     else if (event.key === "Escape") byId("stage").focus();
     else return;
     event.preventDefault();
-  });
+  }
 }

@@ -1,4 +1,4 @@
-"""Runs a script against a page in headless Chromium, offline. Needs `npm ci`."""
+"""Runs a script against a page in a headless browser, offline. Needs `npm ci`."""
 
 import json
 import shutil
@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 
-def in_browser(file: Path, script: str, fragment: str = "", **options: object) -> Any:
+def in_browser(file: Path, script: str, fragment: str = "", browser: str = "chromium", **options: object) -> Any:
     """Opens the file, and returns what `script` returns: the body of an async function of a Playwright `page`.
 
-    `options` are those of Playwright's `newPage`. An error in the page, or a request to the network, is raised.
+    `browser` is `chromium` or `firefox-esr`, and `options` are those of Playwright's `newPage`.
+    An error in the page, or a request to the network, is raised.
     """
-    executable = shutil.which("chromium") or "chromium"
     request = {
-        "executable": executable,
+        "executable": shutil.which(browser) or browser,
         "url": file.resolve().as_uri() + fragment,
         "script": script,
         "options": options,

@@ -33,6 +33,11 @@ SourceArguments new_source(const DiffArguments& arguments) {
   return source;
 }
 
+/// A broker's address may hold a password, and is left out.
+std::string side_name(const std::string& path) {
+  return path.empty() ? "the live broker" : path == "-" ? "stdin" : path;
+}
+
 int run_diff(const DiffArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
@@ -51,9 +56,15 @@ int run_diff(const DiffArguments& arguments) {
   const Compared before{old_graph, select_for_report(old_graph, arguments.filter)};
   const Compared after{new_graph, select_for_report(new_graph, arguments.filter)};
   const Diff diff = diff_topologies(before, after);
-  output.write(format == "text"       ? diff_text(diff, {output.takes_colour()})
-               : format == "markdown" ? diff_markdown(diff)
-                                      : render_diagram(diff_view(before, after, diff), format, output));
+  const auto story = [&] {
+    const std::string sides =
+        side_name(arguments.old_path) + " → " + side_name(source_arguments.source.read_topology);
+    return diff_story(old_graph, new_graph, diff, "Changes: " + sides);
+  };
+  output.write(format == "text" ? diff_text(diff, {output.takes_colour()})
+               : format == "markdown"
+                   ? diff_markdown(diff)
+                   : render_diagram(diff_view(before, after, diff), format, output, story));
   source.commit();
   return diff.differences.empty() ? exit_fine : exit_finding;
 }

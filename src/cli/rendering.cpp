@@ -1,19 +1,24 @@
 #include "cli/rendering.hpp"
 
+#include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
+#include "rabbitmq_graph/views/report_filter.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
 FormatInput input_for(const Diagram& diagram, const OutputArguments& output) {
-  return {diagram, output.layout, {}, [](const std::string& message) { notice(message); }};
+  return {diagram, output.layout, [](const std::string& message) { notice(message); }};
 }
 
 }  // namespace
 
-std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output) {
-  return find_format(format)->render(input_for(diagram, output));
+std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output,
+                           std::function<Story()> story) {
+  FormatInput input = input_for(diagram, output);
+  input.story = std::move(story);
+  return find_format(format)->render(input);
 }
 
 View view_for(const Topology& topology, const OutputArguments& output) {
@@ -36,8 +41,34 @@ TopologyView::TopologyView(const Graph& graph, std::vector<Filter> filters, cons
 std::string TopologyView::render(const std::string& format) const {
   const Diagram& shown = output_.group_by ? grouped(diagram_, *output_.group_by) : diagram_;
   FormatInput input = input_for(shown, output_);
-  input.other_view = [this] { return draw(diagram_.view == View::apps ? View::flow : View::apps); };
+  input.graph = &graph_;
+  input.views = [this] { return all_views(); };
+  input.group_by = output_.group_by;
+  input.story = [this] { return findings(); };
   return find_format(format)->render(input);
+}
+
+std::vector<Diagram> TopologyView::all_views() const {
+  std::vector<Diagram> views{diagram_};
+  for (const std::string_view name : enum_names<View>) {
+    if (name == name_of(diagram_.view)) continue;
+    try {
+      if (Diagram other = draw(*parse_enum<View>(name)); !other.nodes.empty())
+        views.push_back(std::move(other));
+    } catch (const Error& error) {
+      // A limit of a view that nobody asked for is no reason to fail.
+      views.front().notes.push_back(fmt::format("the {} view is left out: {}", name, error.what()));
+    }
+  }
+  return views;
+}
+
+Story TopologyView::findings() const {
+  try {
+    return findings_story(graph_, check_topology(graph_, {}, select_for_report(graph_, filters_.front())));
+  } catch (const Error& error) {
+    return {"", {{"Not checked", "", {{error.what()}}}}};
+  }
 }
 
 Diagram TopologyView::draw(View view) const {

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "cli/output_arguments.hpp"
+#include "rabbitmq_graph/views/story.hpp"
 
 namespace rabbitmq_graph {
 
 /// Renders a finished diagram, such as a route or a diff, in a format of the registry.
-std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output);
+std::string render_diagram(const Diagram& diagram, const std::string& format, const OutputArguments& output,
+                           std::function<Story()> story);
 
 /// The view that the arguments ask for, else the one that suits the topology.
 View view_for(const Topology& topology, const OutputArguments& output);
@@ -22,6 +25,8 @@ class TopologyView {
 
  private:
   Diagram draw(View view) const;
+  std::vector<Diagram> all_views() const;
+  Story findings() const;
 
   const Graph& graph_;
   std::vector<Filter> filters_;

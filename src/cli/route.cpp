@@ -22,7 +22,8 @@ int run_route(const RouteArguments& arguments) {
   const Graph& graph = until_exit<Graph>(source.topology);
   const Journey journey = trace_route(graph, arguments.message);
   output.write(format == "text" ? route_text(graph, journey, {output.takes_colour()})
-                                : render_diagram(route_view(graph, journey), format, output));
+                                : render_diagram(route_view(graph, journey), format, output,
+                                                 [&] { return route_story(graph, journey); }));
   source.commit();
   return journey.unroutable ? exit_finding : exit_fine;
 }

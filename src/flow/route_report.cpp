@@ -40,23 +40,12 @@ std::string hop_line(const Graph& graph, const Journey& journey, const Hop& hop,
 }
 
 std::string summary(const Graph& graph, const Journey& journey, Painter paint) {
-  std::map<std::size_t, Certainty> queues;
-  for (const Hop& hop : journey.hops) {
-    const Vertex& vertex = graph.vertices()[hop.step.to.vertex];
-    if (vertex.ref.kind == Kind::queue && is_destination(vertex) && !hop.again) {
-      Certainty& surest = queues.try_emplace(hop.step.to.vertex, hop.overall).first->second;
-      surest = std::min(surest, hop.overall);
-    }
-  }
-  std::map<Certainty, std::vector<std::string>> names;
-  for (const auto& [queue, certainty] : queues) names[certainty].push_back(graph.vertices()[queue].ref.name);
   std::string text;
-  for (const auto& [certainty, list] : names) {
-    const char* lead = certainty == Certainty::certain  ? "Reaches "
-                       : certainty == Certainty::one_of ? "Left to an exchange's pick, "
-                                                        : "Unknown whether it reaches ";
-    text += paint(Tint::bold, lead + count_of(list.size(), "queue") + ":") + " " + visible(short_list(list)) +
-            "\n";
+  for (const auto& [certainty, queues] : queues_reached(graph, journey)) {
+    std::vector<std::string> names;
+    for (const std::size_t queue : queues) names.push_back(graph.vertices()[queue].ref.name);
+    text += paint(Tint::bold, reach_in_words(certainty, names.size()) + ":") + " " +
+            visible(short_list(names)) + "\n";
   }
   return text;
 }
@@ -67,6 +56,27 @@ std::string senders_sentence(const Graph& graph, const Journey& journey) {
   std::set<std::string> names;
   for (const std::size_t sender : journey.senders) names.insert(graph.vertices()[sender].ref.name);
   return "Sent by: " + join({names.begin(), names.end()}, ", ");
+}
+
+std::map<Certainty, std::vector<std::size_t>> queues_reached(const Graph& graph, const Journey& journey) {
+  std::map<std::size_t, Certainty> queues;
+  for (const Hop& hop : journey.hops) {
+    const Vertex& vertex = graph.vertices()[hop.step.to.vertex];
+    if (vertex.ref.kind == Kind::queue && is_destination(vertex) && !hop.again) {
+      Certainty& surest = queues.try_emplace(hop.step.to.vertex, hop.overall).first->second;
+      surest = std::min(surest, hop.overall);
+    }
+  }
+  std::map<Certainty, std::vector<std::size_t>> by_certainty;
+  for (const auto& [queue, certainty] : queues) by_certainty[certainty].push_back(queue);
+  return by_certainty;
+}
+
+std::string reach_in_words(Certainty certainty, std::size_t queues) {
+  const char* lead = certainty == Certainty::certain  ? "Reaches "
+                     : certainty == Certainty::one_of ? "Left to an exchange's pick, "
+                                                      : "Unknown whether it reaches ";
+  return lead + count_of(queues, "queue");
 }
 
 std::string route_text(const Graph& graph, const Journey& journey, Painter paint) {

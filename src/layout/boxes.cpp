@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {

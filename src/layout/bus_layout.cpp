@@ -10,7 +10,7 @@
 #include "layout/bus_boxes.hpp"
 #include "layout/chain.hpp"
 #include "layout/packing.hpp"
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 
 namespace rabbitmq_graph {
 namespace {

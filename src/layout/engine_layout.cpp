@@ -10,7 +10,7 @@
 #include "layout/flow_order.hpp"
 #include "layout/packing.hpp"
 #include "layout/placement.hpp"
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "layout/boxes.hpp"
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "layout/child_process.hpp"
 #include "layout/graphviz.hpp"
+#include "layout/shapes.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/layout/shapes.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 
 #include <algorithm>
 #include <cmath>

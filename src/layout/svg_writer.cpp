@@ -6,11 +6,20 @@
 #include <iterator>
 #include <utility>
 
-#include "rabbitmq_graph/layout/shapes.hpp"
+#include "layout/shapes.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
+
+std::string path_data(const Path& path, bool closed) {
+  std::string data = "M";
+  for (std::size_t i = 0; i < path.points.size(); ++i) {
+    if (i > 0) data += i == 1 && path.curved ? 'C' : ' ';
+    data.append(short_number(path.points[i].x)).append(",").append(short_number(path.points[i].y));
+  }
+  return closed ? data + 'Z' : data;
+}
 
 /// Graphviz can draw a scene only as one background, in which a box is no element of its own.
 class SvgWriter {
@@ -47,14 +56,7 @@ class SvgWriter {
     return escape_markup(visible(node.ref.name.empty() ? node.label : node.ref.name));
   }
 
-  void start_path(const Path& path, bool closed) {
-    out_ += R"(<path d="M)";
-    for (std::size_t i = 0; i < path.points.size(); ++i) {
-      if (i > 0) out_ += i == 1 && path.curved ? 'C' : ' ';
-      out_.append(short_number(path.points[i].x)).append(",").append(short_number(path.points[i].y));
-    }
-    out_ += closed ? "Z\"" : "\"";
-  }
+  void start_path(const Path& path, bool closed) { print(R"(<path d="{}")", path_data(path, closed)); }
 
   void end_path(std::string_view fill, std::string_view colour, Dash line = Dash::solid, float width = 1) {
     print(R"( fill="{}" stroke="{}")", fill, colour);
@@ -123,6 +125,8 @@ class SvgWriter {
 };
 
 }  // namespace
+
+std::string svg_outline(const Box& box) { return path_data(outlines_of(box).back(), true); }
 
 std::string svg_of(const Scene& scene, const Diagram& diagram) { return SvgWriter(diagram).write(scene); }
 

@@ -6,13 +6,13 @@
 
 namespace rabbitmq_graph {
 
-void JsonLines::quote(std::string_view value) {
-  if (std::ranges::all_of(value, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-    out_.append("\"").append(value) += '"';
-  } else {
-    out_ += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  }
+std::string json_string(std::string_view value) {
+  if (std::ranges::all_of(value, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
+    return '"' + std::string(value) + '"';
+  return nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
+
+void JsonLines::quote(std::string_view value) { out_ += json_string(value); }
 
 void JsonLines::start_member(std::string_view key) {
   const bool first = out_.back() == '{';

@@ -122,6 +122,11 @@ std::string edge_caption(const Edge& edge) {
   return join(parts, ": ");
 }
 
+std::string meaning_of(const Edge& edge) {
+  if (edge.change != Change::none) return std::string(name_of(edge.change));
+  return edge.dangling ? "route without a publisher or a consumer" : std::string(name_of(edge.kind));
+}
+
 std::vector<std::string> caption_lines(const Node& node) {
   std::vector<std::string> lines;
   lines.reserve(node.captions.size());

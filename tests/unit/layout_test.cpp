@@ -6,9 +6,9 @@
 #include "layout/layer_layout.hpp"
 #include "layout/matrix_layout.hpp"
 #include "layout/page.hpp"
+#include "layout/shapes.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/layout/engines.hpp"
-#include "rabbitmq_graph/layout/shapes.hpp"
 
 using namespace rabbitmq_graph;
 

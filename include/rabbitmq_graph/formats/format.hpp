@@ -1,22 +1,28 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "rabbitmq_graph/views/diagram.hpp"
+#include "rabbitmq_graph/views/grouping.hpp"
+#include "rabbitmq_graph/views/story.hpp"
 
 namespace rabbitmq_graph {
 
 struct FormatInput {
   const Diagram& diagram;
   std::string layout = "auto";
-  /// Draws the same source in the other view. Empty where there is none, as for a route or a diff.
-  std::function<Diagram()> other_view;
   /// Tells the user something on stderr. May be empty.
   std::function<void(const std::string&)> notice;
+  /// What the diagram is a view of. Null for a route or a diff, which has no other views either.
+  const Graph* graph = nullptr;
+  /// Draws every view that can be drawn, without groups, and the diagram's own first.
+  std::function<std::vector<Diagram>()> views;
+  std::optional<GroupBy> group_by;  ///< How the diagram has been grouped.
+  std::function<Story()> story;     ///< May be empty.
 };
 
 struct Format {

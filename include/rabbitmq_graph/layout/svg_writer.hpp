@@ -10,4 +10,7 @@ namespace rabbitmq_graph {
 /// and each line one of class `edge`. A box, and a reference to one, has its nodes' numbers in `data-nodes`.
 std::string svg_of(const Scene& scene, const Diagram& diagram);
 
+/// A box's outline, as the `d` of a path.
+std::string svg_outline(const Box& box);
+
 }  // namespace rabbitmq_graph

@@ -9,6 +9,9 @@
 
 namespace rabbitmq_graph {
 
+/// In quotes, and escaped. A malformed byte becomes U+FFFD.
+std::string json_string(std::string_view value);
+
 /// Writes a JSON object whose lists have one item a line, so that a line-based diff of it reads well.
 /// It streams, since a tree of a large broker would cost several times the broker's own size.
 class JsonLines {

@@ -62,6 +62,9 @@ std::string_view text_colour(const EdgeStyle& style);
 /// ("dead-letter: retry"), and by its change in a diff.
 std::string edge_caption(const Edge& edge);
 
+/// What an edge's look stands for, for a legend.
+std::string meaning_of(const Edge& edge);
+
 /// The lines under a node's title, through `visible`: its captions, and its change in a diff.
 std::vector<std::string> caption_lines(const Node& node);
 

@@ -1,0 +1,178 @@
+// The picture of an answer: as much of it as can be read on one screen, with the rest in "more" boxes.
+
+import { hrefIn, hrefOf, readAddress } from "./address.js";
+import { scaleToFit } from "./camera.js";
+import { countsByKind, svg } from "./dom.js";
+import { cardOf, CROWD_LOOK, drawCard } from "./drawing.js";
+import { inLayers } from "./layered_scene.js";
+import { isReject } from "./walk.js";
+
+/** @import { Answer } from "./answer.js" */
+/** @import { Link, Vertex, View } from "./data.js" */
+/** @import { Card, Scene } from "./drawing.js" */
+/** @import { Line } from "./layered_scene.js" */
+/** @import { Reach, Visit } from "./walk.js" */
+
+/** How many of the nodes that one node leads to are drawn: the first of these that gives a readable picture. */
+const CROWD_LIMITS = [24, 12, 8, 6, 4, 3, 2];
+const READABLE_SCALE = 0.68;
+const LEAST_SCALE = 0.4;
+const MAX_BOXES_A_SIDE = 40;
+const MORE_AT_A_TIME = 20;
+
+/** @typedef {{name: string, members: Vertex[], link: Link, parent: Vertex, upstream: boolean}} Crowd */
+
+/** @typedef {{reach: Reach, children: Map<Vertex | undefined, Visit[]>}} Tree Who led to whom first. */
+
+/**
+ * @param {Reach} reach
+ * @returns {Tree} With the main road before the rejects.
+ */
+function treeOf(reach) {
+  const byReject = (/** @type {Visit} */ { link }) => Number(link !== undefined && isReject(link));
+  const visits = [...reach.nodes.values()].sort((a, b) => byReject(a) - byReject(b));
+  return { reach, children: Map.groupBy(visits, (visit) => visit.before?.node) };
+}
+
+/**
+ * @param {Visit | undefined} visit
+ * @returns {boolean}
+ */
+function isByDetour(visit) {
+  return (
+    visit?.link !== undefined && (isReject(visit.link) || visit.link.traits.has("implied") || isByDetour(visit.before))
+  );
+}
+
+/**
+ * Goes outwards from the start, the nearest first, and leaves out what is past the limits.
+ * @param {Tree} tree
+ * @param {number} limit
+ * @param {string[]} more
+ * @returns {{nodes: Vertex[], crowds: Crowd[]}}
+ */
+function excerptOf({ reach, children: childrenOf }, limit, more) {
+  const nodes = [reach.start];
+  /** @type {Crowd[]} */
+  const crowds = [];
+  const room = MAX_BOXES_A_SIDE + 3 * MORE_AT_A_TIME * more.length;
+  for (const parent of nodes) {
+    const children = childrenOf.get(parent) ?? [];
+    const name = `${reach.upstream ? "to" : "from"}:${parent.id}`;
+    const asked = more.filter((each) => each === name).length * MORE_AT_A_TIME;
+    const allowed = asked + (nodes.length < room ? limit : 0);
+    // A box for one more would take the room of that one.
+    const kept =
+      children.length <= allowed + 1 && nodes.length < 3 * room ? children.length : Math.min(allowed, children.length);
+    nodes.push(...children.slice(0, kept).map(({ node }) => node));
+    if (kept === children.length) continue;
+    const members = children.slice(kept).map(({ node }) => node);
+    crowds.push({ name, members, link: /** @type {Link} */ (children[kept].link), parent, upstream: reach.upstream });
+  }
+  return { nodes, crowds };
+}
+
+/**
+ * @param {Vertex} node
+ * @param {View} view
+ * @param {Vertex} [beside] A node in another vhost than this one says which.
+ */
+export function nodeCard(node, view, beside) {
+  const elsewhere = beside?.vhost && node.vhost && node.vhost !== beside.vhost ? [`vhost ${node.vhost}`] : [];
+  const href = hrefIn(view.name, { node: node.id });
+  return cardOf(node.title, [...node.captions, ...elsewhere], { look: node.look, href, findings: node.findings, node });
+}
+
+/** @param {Crowd} crowd */
+function crowdCard({ name, members }) {
+  const address = readAddress();
+  const href = hrefOf({ ...address, more: [...(address.more ?? []), name] });
+  const [first, ...others] = countsByKind(members);
+  return cardOf(`+ ${first}`, others, { look: CROWD_LOOK, href, findings: members.flatMap((node) => node.findings) });
+}
+
+/**
+ * @param {Vertex[]} nodes
+ * @param {Reach[]} reaches
+ * @returns {Line[]} One for all the links of one look between two nodes.
+ */
+function linesAmong(nodes, reaches) {
+  const index = new Map(nodes.map((node, at) => [node, at]));
+  /** @type {Map<string, Line>} */
+  const lines = new Map();
+  for (const link of nodes.flatMap((node) => node.outgoing)) {
+    const [from, to] = [Number(index.get(link.from)), index.get(link.to)];
+    if (to === undefined || to === from || !reaches.some((reach) => reach.links.has(link))) continue;
+    const name = [from, to, link.look.colour, link.look.dash].join();
+    const line = lines.get(name) ?? { from, to, look: link.look, labels: [] };
+    if (link.label && !line.labels.includes(link.label)) line.labels.push(link.label);
+    lines.set(name, line);
+  }
+  return [...lines.values()];
+}
+
+/**
+ * @param {Answer} answer
+ * @param {Tree[]} trees
+ * @param {number} limit
+ * @param {string[]} more
+ * @returns {{cards: Card[], lines: Line[]}}
+ */
+function sketchOf({ view, node: start, reaches }, trees, limit, more) {
+  const excerpts = trees.map((tree) => excerptOf(tree, limit, more));
+  // The layout lets the line that closes a loop turn back. With the main road first, that is the retry.
+  const senders = excerpts.flatMap(({ nodes }, at) =>
+    reaches[at].upstream ? nodes.filter((node) => !isByDetour(reaches[at].nodes.get(node))).reverse() : [],
+  );
+  const nodes = [...new Set([...senders, start, ...excerpts.flatMap((excerpt) => excerpt.nodes)])];
+  const home = [start, ...nodes].find((node) => node.vhost);
+  const cards = nodes.map((node) => nodeCard(node, view, home));
+  const lines = linesAmong(nodes, reaches);
+  for (const crowd of excerpts.flatMap((excerpt) => excerpt.crowds)) {
+    const ends = [nodes.indexOf(crowd.parent), cards.push(crowdCard(crowd)) - 1];
+    const [from, to] = crowd.upstream ? ends.reverse() : ends;
+    lines.push({ from, to, look: crowd.link.look, labels: [] });
+  }
+  return { cards, lines };
+}
+
+/**
+ * @param {Answer} answer
+ * @param {HTMLElement} stage
+ * @returns {Scene}
+ */
+export function answerScene(answer, stage) {
+  const trees = answer.reaches.map(treeOf);
+  const attempt = (/** @type {number} */ limit, /** @type {string[]} */ more) => {
+    const { cards, lines } = sketchOf(answer, trees, limit, more);
+    return { cards, ...inLayers(cards, lines, stage) };
+  };
+  const isReadable = (/** @type {number} */ limit) => scaleToFit(attempt(limit, []), stage) >= READABLE_SCALE;
+  const widest = trees
+    .flatMap(({ children }) => [...children.values()])
+    .reduce((most, { length }) => Math.max(most, length), 0);
+  // Of the limits that leave nothing out, one is enough to try.
+  const limits = CROWD_LIMITS.slice(
+    Math.max(
+      0,
+      CROWD_LIMITS.findLastIndex((limit) => limit >= widest),
+    ),
+  );
+  const more = readAddress().more ?? [];
+  const { cards, corners, drawLines, width, height } = attempt(limits.slice(0, -1).find(isReadable) ?? 2, more);
+
+  const boxes = cards.map((card, at) =>
+    drawCard(card, corners[at], card.node !== undefined && [answer.node, answer.far].includes(card.node)),
+  );
+  const about = more.at(-1)?.replace(/^\w+:/, "") ?? answer.node.id;
+  const focus = Math.max(
+    0,
+    cards.findIndex((card) => card.node?.id === about),
+  );
+  return {
+    width,
+    height,
+    element: svg("g", {}, [drawLines(), ...boxes]),
+    focus: { ...cards[focus], ...corners[focus], below: LEAST_SCALE },
+  };
+}
