@@ -1,5 +1,7 @@
 #include "sources/key_folder.hpp"
 
+#include <utility>
+
 namespace rabbitmq_graph {
 namespace {
 
@@ -15,6 +17,13 @@ void keep_example(KeyFolder::Words& keys, std::string_view key) {
 }  // namespace
 
 void KeyFolder::add(std::string_view key) {
+  if (!root_.next.empty()) return add_to_tree(key);
+  first_keys_.emplace(key);
+  if (first_keys_.size() <= most_keys_of_one_shape) return;
+  for (const std::string& first : std::exchange(first_keys_, {})) add_to_tree(first);
+}
+
+void KeyFolder::add_to_tree(std::string_view key) {
   Branch* branch = &root_;
   std::size_t start = 0;
   for (std::size_t dot = 0; (dot = key.find('.', start)) < longest_key; start = dot + 1)
@@ -64,7 +73,7 @@ void KeyFolder::collect(const Branch& branch, const std::string& beginning, std:
 }
 
 std::vector<std::string> KeyFolder::keys() const {
-  std::vector<std::string> all;
+  std::vector<std::string> all(first_keys_.begin(), first_keys_.end());
   collect(root_, "", all);
   return all;
 }

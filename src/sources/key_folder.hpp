@@ -41,6 +41,7 @@ class KeyFolder {
     Words keys;  ///< Those that end here.
   };
 
+  void add_to_tree(std::string_view key);
   bool is_id(const Branch& branch, std::string_view word) const;
   Branch& follow(Branch& branch, std::string_view word);
   void count_value(Branch& branch, std::string_view word);
@@ -48,6 +49,7 @@ class KeyFolder {
   static void collect(const Branch& branch, const std::string& beginning, std::vector<std::string>& keys);
 
   const Words& meaningful_;
+  Words first_keys_;  ///< Most folders get too few keys to fold any, and need no tree.
   Branch root_;
 };
 
