@@ -62,6 +62,7 @@ void merge(Topology& base, Topology more) {
   append(base.links, more.links);
   append(base.components, more.components);
   append(base.permissions, more.permissions);
+  append(base.destroyed, more.destroyed);
   append(base.redeclarations, more.redeclarations);
   append(base.omissions, more.omissions);
   base.link_parameters.shovels.merge(more.link_parameters.shovels);
@@ -94,6 +95,7 @@ void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts
   std::erase_if(topology.permissions, elsewhere);
   std::erase_if(topology.redeclarations, elsewhere);
   std::erase_if(topology.omissions, elsewhere);
+  std::erase_if(topology.destroyed, [&](const Destroyed& each) { return elsewhere(each.object); });
   std::erase_if(topology.unseen, elsewhere);
   std::erase_if(topology.consumers, [&](const Consumer& consumer) { return elsewhere(consumer.source); });
   std::erase_if(topology.publishers, [&](const Publisher& publisher) { return elsewhere(publisher.target); });

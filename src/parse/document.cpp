@@ -43,6 +43,9 @@ Document read_document(const std::string& path) {
   }
   if (document.text.starts_with("\xEF\xBB\xBF")) document.text.erase(0, 3);
   const std::string_view text = trim(document.text);
+  if (text.starts_with("PK\x03\x04") && text.find("tfplan") != std::string_view::npos)
+    throw Error("{} is a saved plan; run: terraform show -json {} > plan.json", document.name,
+                shell_word(path == "-" ? "PLAN" : path));
   if (text.starts_with("\x1F\x8B") || text.starts_with("PK\x03\x04"))
     throw Error("{} is compressed; unpack it, as with gunzip or unzip", document.name);
   refuse_stray_text(document);

@@ -5,6 +5,7 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
+#include "rabbitmq_graph/parse/parsed_values.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -56,7 +57,8 @@ struct Cursor {
 /// Builds values from the parser's events. With a handler, it hands over each row and forgets it.
 class Builder {
  public:
-  Builder(const Document& document, const RowHandler* on_row) : document_(document), on_row_(on_row) {}
+  Builder(const Document& document, const RowHandler* on_row, ParsedValues* lines = nullptr)
+      : document_(document), on_row_(on_row), lines_(lines) {}
 
   Json parse() {
     const auto blanked = without_trailing_commas(document_.text);
@@ -66,7 +68,7 @@ class Builder {
     return std::move(root_);
   }
 
-  std::size_t row_offset() const { return row_offset_; }
+  std::size_t row_line() { return line_at(row_offset_); }
 
   bool null() { return scalar(nullptr); }
   bool boolean(bool value) { return scalar(value); }
@@ -100,6 +102,12 @@ class Builder {
 
  private:
   std::size_t offset() const { return static_cast<std::size_t>(reached_ - start_); }
+
+  /// Offsets are asked for in order, so each line is counted once.
+  std::size_t line_at(std::size_t at) {
+    for (; line_end_ < at; ++line_) line_end_ = document_.text.find('\n', line_end_ + 1);
+    return line_;
+  }
 
   /// The parser stops on a comment's first character.
   void refuse_comment() const {
@@ -139,6 +147,7 @@ class Builder {
     }
     Json& slot = next_slot();
     slot = Json(type);
+    if (lines_ != nullptr && slot.is_object()) lines_->set_line(slot, line_at(offset() - 1));
     open_.push_back(&slot);
     return true;
   }
@@ -161,6 +170,9 @@ class Builder {
 
   const Document& document_;
   const RowHandler* on_row_;
+  ParsedValues* lines_;
+  std::size_t line_ = 1;
+  std::size_t line_end_ = document_.text.find('\n');
   const char* start_ = nullptr;
   const char* reached_ = nullptr;
   Json root_;
@@ -176,6 +188,12 @@ class Builder {
 }  // namespace
 
 Json parse_json(const Document& document) { return Builder(document, nullptr).parse(); }
+
+ParsedValues parse_json_values(const Document& document) {
+  ParsedValues values;
+  values.documents.push_back(Builder(document, nullptr, &values).parse());
+  return values;
+}
 
 std::set<std::string, std::less<>> top_level_keys(const Document& document, std::string_view last) {
   struct KeyReader : nlohmann::json_sax<Json> {
@@ -211,12 +229,7 @@ Json for_each_placed_row(const Document& document,
                          const std::function<void(std::string_view, Json&, std::size_t)>& on_row) {
   RowHandler counting;
   Builder builder(document, &counting);
-  std::size_t line = 1;
-  std::size_t line_end = document.text.find('\n');
-  counting = [&](std::string_view section, Json& row) {
-    for (; line_end < builder.row_offset(); ++line) line_end = document.text.find('\n', line_end + 1);
-    on_row(section, row, line);
-  };
+  counting = [&](std::string_view section, Json& row) { on_row(section, row, builder.row_line()); };
   return builder.parse();
 }
 

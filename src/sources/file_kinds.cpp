@@ -8,6 +8,10 @@
 #include "rabbitmq_graph/sources/tap_store.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "sources/activemq/xml.hpp"
+#include "sources/declared/asyncapi.hpp"
+#include "sources/declared/declared.hpp"
+#include "sources/declared/embedded_definitions.hpp"
+#include "sources/declared/terraform.hpp"
 #include "sources/gem_snapshot.hpp"
 #include "sources/notes.hpp"
 #include "sources/rabbitmq/definitions.hpp"
@@ -19,15 +23,10 @@ namespace {
 using Syntax = InputFile::Syntax;
 using File = const InputFile&;
 using Context = const ReadContext&;
+using Read = std::optional<Topology>;
 
 bool has_any_key(File file, std::initializer_list<std::string_view> keys) {
   return std::ranges::any_of(keys, [&](std::string_view key) { return file.has_key(key); });
-}
-
-bool is_definitions(File file) {
-  // A reply about one queue or one vhost may have a list of the same name, and has a name of its own.
-  return file.syntax() == Syntax::json_object && !file.has_key("name") &&
-         std::ranges::any_of(definitions_sections, [&](std::string_view key) { return file.has_key(key); });
 }
 
 /// Any other YAML mapping is taken for notes too, so that a mistyped key gets a suggestion.
@@ -40,14 +39,25 @@ constexpr FileKind file_kinds[] = {
     {.name = "a snapshot",
      .recognises =
          [](File file) { return file.syntax() == Syntax::json_object && file.has_key(snapshot_key); },
-     .read = [](File file, Context) { return read_snapshot(file.document()); }},
+     .read = [](File file, Context) -> Read { return read_snapshot(file.document()); }},
     {.name = "the gem's snapshot",
      .recognises = [](File file) { return file.syntax() == Syntax::json_list; },
-     .read = [](File file, Context context) { return read_gem_snapshot(file.document(), context.rules); }},
+     .read = [](File file, Context context) -> Read {
+       return read_gem_snapshot(file.document(), context.rules);
+     }},
     {.name = "a definitions file",
      .recognises = is_definitions,
-     .read = [](File file,
-                Context context) { return read_definitions(file.document(), context.default_vhost); }},
+     .read = [](File file, Context context) -> Read {
+       return read_definitions(file.document(), context.default_vhost);
+     }},
+    {.name = "Terraform's state or plan", .recognises = is_terraform, .read = read_declared},
+    {.name = "Kubernetes manifests", .recognises = has_manifests, .read = read_declared},
+    {.name = "a chart's values", .recognises = has_chart_secrets, .read = read_declared},
+    {.name = "a folder",
+     .recognises = [](File file) { return file.syntax() == Syntax::folder; },
+     .read = read_declared,
+     .add = add_declared_applications},
+    {.name = "an AsyncAPI document", .recognises = is_asyncapi, .add = add_declared_applications},
     {.name = "activemq.xml",
      .recognises = [](File file) { return file.syntax() == Syntax::xml; },
      .add = [](Topology& topology, File file, Context) { add_activemq_xml(topology, file.document()); }},
@@ -88,7 +98,14 @@ constexpr FileKind file_kinds[] = {
 
 }  // namespace
 
+bool is_definitions(File file) {
+  // A reply about one queue or one vhost may have a list of the same name, and has a name of its own.
+  return file.syntax() == Syntax::json_object && !file.has_key("name") &&
+         std::ranges::any_of(definitions_sections, [&](std::string_view key) { return file.has_key(key); });
+}
+
 const FileKind& kind_of(const InputFile& file) {
+  if (trim(file.document().text).starts_with("{{")) fail_unrendered(file.document().name);
   for (const FileKind& kind : file_kinds) {
     if (kind.recognises(file)) return kind;
   }

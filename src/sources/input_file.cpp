@@ -7,6 +7,7 @@
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "sources/declared/folder.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -25,6 +26,11 @@ bool is_sqlite_file(const std::string& path) {
 }  // namespace
 
 InputFile InputFile::open(const std::string& path) {
+  if (std::error_code problem; path != "-" && std::filesystem::is_directory(path, problem)) {
+    InputFile folder(path, Syntax::folder);
+    folder.members_ = open_folder(path);
+    return folder;
+  }
   return is_sqlite_file(path) ? InputFile(path, Syntax::sqlite) : InputFile(read_document(path));
 }
 
@@ -39,14 +45,27 @@ InputFile::InputFile(Document document) : document_(std::move(document)) {
     syntax_ = Syntax::xml;
   } else if (text.starts_with('[')) {
     syntax_ = Syntax::json_list;
-  } else if (static const Pattern bare_key(R"(^\{\s*[a-z]+\s*:)");
-             text.starts_with('{') && !bare_key.matches(text.substr(0, 100))) {
+  } else if (static const Pattern yaml_or_template(R"(^\{(?:\{|\s*[a-zA-Z]+\s*:))");
+             text.starts_with('{') && !yaml_or_template.matches(text.substr(0, 100))) {
     syntax_ = Syntax::json_object;
     // A snapshot says what it is in its first line, and may be large.
     keys_ = top_level_keys(document_, snapshot_key);
-  } else if (yaml().root().IsMap()) {
-    for (const auto& entry : yaml().root()) keys_.insert(entry.first.Scalar());
   }
+}
+
+bool InputFile::has_key(std::string_view key) const {
+  if (syntax_ != Syntax::yaml) return keys_.contains(key);
+  return yaml().root().IsMap() && yaml().root()[std::string(key)].IsDefined();
+}
+
+bool InputFile::may_have_key(std::string_view key) const {
+  return syntax_ == Syntax::yaml ? document_.text.find(key) != std::string::npos : has_key(key);
+}
+
+const ParsedValues& InputFile::values() const {
+  if (!values_)
+    values_ = syntax_ == Syntax::yaml ? parse_yaml_values(document_) : parse_json_values(document_);
+  return *values_;
 }
 
 const YamlDocument& InputFile::yaml() const { return yaml_ ? *yaml_ : yaml_.emplace(document_); }

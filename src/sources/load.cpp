@@ -8,6 +8,7 @@
 #include "rabbitmq_graph/model/resolve.hpp"
 #include "rabbitmq_graph/model/secret_removal.hpp"
 #include "sources/activemq/discovery.hpp"
+#include "sources/declared/terraform.hpp"
 #include "sources/file_kinds.hpp"
 #include "sources/rabbitmq/discovery.hpp"
 #include "sources/rabbitmq/statistics_lag.hpp"
@@ -16,9 +17,11 @@ namespace rabbitmq_graph {
 namespace {
 
 struct KnownFile {
-  explicit KnownFile(const std::string& path) : file(InputFile::open(path)), kind(&kind_of(file)) {}
+  explicit KnownFile(const std::string& path, std::shared_ptr<const InputFile> opened = nullptr)
+      : file(opened ? std::move(opened) : std::make_shared<const InputFile>(InputFile::open(path))),
+        kind(&kind_of(*file)) {}
 
-  InputFile file;
+  std::shared_ptr<const InputFile> file;
   const FileKind* kind;
 };
 
@@ -28,9 +31,9 @@ Topology read_alone(const KnownFile& source, const ReadContext& context) {
   topology.unseen = {
       {Aspect::vhosts},    {Aspect::objects},          {Aspect::settings},   {Aspect::operator_policies},
       {Aspect::consumers}, {Aspect::exclusive_queues}, {Aspect::permissions}};
-  if (source.file.syntax() != InputFile::Syntax::xml) topology.unseen.push_back({Aspect::links});
+  if (source.file->syntax() != InputFile::Syntax::xml) topology.unseen.push_back({Aspect::links});
   topology.normalise();
-  source.kind->add(topology, source.file, context);
+  source.kind->add(topology, *source.file, context);
   // A pipeline may have nothing to do with a broker.
   if (!topology.vhosts.empty()) {
     std::ranges::find(topology.unseen, Aspect::consumers, &Unseen::aspect)->reason =
@@ -41,11 +44,14 @@ Topology read_alone(const KnownFile& source, const ReadContext& context) {
   return topology;
 }
 
-Topology read_source(const SourceOptions& options, ReadContext& context) {
+/// A folder's AsyncAPI documents tell more about its other files, so it goes into `additions` too.
+Topology read_source(const SourceOptions& options, ReadContext& context, std::vector<KnownFile>& additions) {
   if (!options.read_topology.empty()) {
-    const KnownFile source(options.read_topology);
-    return source.kind->read != nullptr ? source.kind->read(source.file, context)
-                                        : read_alone(source, context);
+    const KnownFile source(options.read_topology, options.opened);
+    auto topology = source.kind->read != nullptr ? source.kind->read(*source.file, context) : std::nullopt;
+    if (!topology) return read_alone(source, context);
+    if (source.kind->add != nullptr) additions.push_back(source);
+    return std::move(*topology);
   }
   if (!options.activemq_url.empty()) {
     if (!options.url.empty())
@@ -66,14 +72,17 @@ void require_content(const Topology& topology, const std::string& path) {
 }
 
 Topology assemble(const SourceOptions& options, const std::list<KnownFile>& files, ReadContext& context) {
-  Topology topology = read_source(options, context);
+  std::vector<KnownFile> additions;
+  Topology topology = read_source(options, context, additions);
+  additions.insert(additions.end(), files.begin(), files.end());
   for (const auto& [file, kind] : files) {
-    if (kind->read != nullptr) merge(topology, kind->read(file, context));
+    if (auto more = kind->read != nullptr ? kind->read(*file, context) : std::nullopt)
+      merge(topology, std::move(*more));
   }
   resolve(topology);
-  for (const auto& [file, kind] : files) {
+  for (const auto& [file, kind] : additions) {
     if (kind->add == nullptr) continue;
-    kind->add(topology, file, context);
+    kind->add(topology, *file, context);
     topology.normalise();
   }
   remove_link_publishers(topology);
@@ -85,15 +94,20 @@ Topology assemble(const SourceOptions& options, const std::list<KnownFile>& file
 
 }  // namespace
 
+bool open_as_plan(SourceOptions& options) {
+  options.opened = KnownFile(options.read_topology).file;
+  return is_terraform_plan(*options.opened);
+}
+
 Topology load_topology(const SourceOptions& options, const MissesConsumer& misses_consumer) {
-  ReadContext context;
+  ReadContext context{.cluster = options.cluster, .before_plan = options.before_plan};
   if (options.vhosts.size() == 1) context.default_vhost = options.vhosts.front();
 
   // These are opened first: the notes name applications, and a mistyped path should not cost a discovery.
   std::list<KnownFile> files;
   for (const auto& path : options.with) {
     const auto& [file, kind] = files.emplace_back(path);
-    if (kind->rules != nullptr) std::ranges::move(kind->rules(file), std::back_inserter(context.rules));
+    if (kind->rules != nullptr) std::ranges::move(kind->rules(*file), std::back_inserter(context.rules));
   }
   files.sort([](const KnownFile& a, const KnownFile& b) { return a.kind < b.kind; });
 

@@ -51,6 +51,7 @@ void write_policies(JsonLines& out, std::string_view list, const std::vector<Pol
     out.text("apply-to", policy.apply_to)
         .raw("priority", std::to_string(policy.priority))
         .arguments("definition", policy.definition);
+    if (!policy.unknown.empty()) out.texts("unknown_settings", policy.unknown);
   }
 }
 

@@ -95,6 +95,8 @@ struct Policy {
   std::string apply_to = "all";
   std::int64_t priority = 0;
   Arguments definition;
+  UnknownSettings
+      unknown;  ///< Also `pattern`, `priority` or `apply-to`; `arguments` is all of the definition.
   FilePlace declared_at;
   auto operator<=>(const Policy&) const = default;
 };
@@ -152,6 +154,9 @@ struct Component {
   auto operator<=>(const Component&) const = default;
 };
 
+/// Begins the stand-in for an account whose name is made up only when its declaration is applied.
+inline constexpr std::string_view unnamed_account_prefix = "account of ";
+
 struct Permission {
   std::string vhost;
   std::string account;
@@ -178,6 +183,12 @@ struct Omission {
   std::string vhost;
   std::string name;  ///< The row's own; a binding's source; a permission's user.
   FilePlace place;
+};
+
+/// An exchange or queue that applying a plan deletes, whether or not it then makes another of that name.
+struct Destroyed {
+  Ref object;
+  std::size_t bindings_lost = 0;  ///< Those that go with it, although the plan takes them to stay.
 };
 
 struct Unseen {
@@ -216,6 +227,7 @@ struct Topology {
   std::vector<Redeclaration> redeclarations;  ///< Never in snapshots.
   std::vector<Omission> omissions;            ///< Never in snapshots.
   Observation observation;                    ///< Never in snapshots.
+  std::vector<Destroyed> destroyed;           ///< Never in snapshots.
 
   // What `resolve` works from. A snapshot holds only the outcome.
   Resolved resolved = Resolved::nothing;

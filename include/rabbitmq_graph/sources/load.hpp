@@ -14,4 +14,8 @@ using MissesConsumer = std::function<bool(const Topology&)>;
 /// vhosts. RabbitMQ lists a consumer seconds after it subscribes, so one that is missed is looked for again.
 Topology load_topology(const SourceOptions& options, const MissesConsumer& misses_consumer = {});
 
+/// Opens `read_topology`, for these options and their copies. Says whether it is a plan, which has both sides
+/// of a diff.
+bool open_as_plan(SourceOptions& options);
+
 }  // namespace rabbitmq_graph

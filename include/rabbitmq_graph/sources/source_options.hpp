@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "rabbitmq_graph/io/http.hpp"
 
 namespace rabbitmq_graph {
+
+class InputFile;
 
 /// Where a topology comes from: the SOURCE options of every command.
 struct SourceOptions {
@@ -17,6 +20,10 @@ struct SourceOptions {
   std::vector<std::string> vhosts;  ///< Empty for all.
   bool stats = false;
   bool no_wait = false;
+  std::string cluster;       ///< Chooses among the clusters that manifests are for.
+  bool before_plan = false;  ///< Reads a plan as what it starts from.
+  std::shared_ptr<const InputFile>
+      opened;  ///< `read_topology`, if that has been opened. A pipe can be only once.
 };
 
 }  // namespace rabbitmq_graph

@@ -36,9 +36,13 @@ Exchange read_exchange(const Json& row, std::string_view vhost) {
 }
 
 Policy read_policy(const Json& row, std::string_view vhost) {
-  return {vhost_of(row, vhost),          required_text(row, "name"),
-          required_text(row, "pattern"), text_of(row, "apply-to", "all"),
-          integer_of(row, "priority"),   arguments_of(row, "definition")};
+  return {vhost_of(row, vhost),
+          required_text(row, "name"),
+          required_text(row, "pattern"),
+          text_of(row, "apply-to", "all"),
+          integer_of(row, "priority"),
+          arguments_of(row, "definition"),
+          unknown_of(row)};
 }
 
 /// An export has an operator policy as a parameter, with all but its name and vhost under `value`.
