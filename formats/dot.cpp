@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "rabbitmq_graph/formats/format.hpp"
-#include "rabbitmq_graph/support/sort_keys.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
@@ -147,19 +146,17 @@ class DotWriter {
 
   void write_subgraph(const char* name, Kind kind) {
     std::vector<std::size_t> members;
-    SortKeys keys;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (diagram_.nodes[i].ref.kind != kind) continue;
       members.push_back(i);
-      keys.add({names_[i]});
     }
     if (members.empty() && kind == Kind::entity) return;
 
     const NodeStyle base = style_of(Node{.ref = {kind}}, View::apps);
     out_ += fmt::format("  subgraph {} {{\n    node [shape={} fillcolor={} style=filled]\n", name,
                         name_of(base.shape), base.fill->name);
-    for (const std::size_t i : keys.order())
-      write_node(diagram_.nodes[members[i]], names_[members[i]], "    ", base);
+    std::ranges::sort(members, {}, [&](std::size_t i) -> const std::string& { return names_[i]; });
+    for (const std::size_t i : members) write_node(diagram_.nodes[i], names_[i], "    ", base);
     out_ += "  }\n";
   }
 

@@ -15,7 +15,9 @@ void write_node(JsonLines& out, const Node& node) {
   out.row().text("id", node.id).text("kind", name_of(node.ref.kind)).text("name", node.ref.name);
   out.optional_text("vhost", node.ref.vhost).optional_text("type", node.type);
   out.flag("missing", node.status == Status::missing).flag("unknown", node.status == Status::unknown);
-  out.flag("guessed", node.status == Status::guessed).flag("temporary", node.temporary);
+  out.flag("guessed", node.status == Status::guessed)
+      .flag("temporary", node.temporary)
+      .flag("focus", node.focused);
   out.optional_text("label", node.label).optional_text("description", details.description);
   out.optional_text("owner", details.owner)
       .optional_text("format", details.format)
@@ -42,6 +44,16 @@ void write_route(JsonLines& out, const Diagram& diagram, const Route& route) {
   out.optional_text("exchange", route.exchange);
 }
 
+/// The services view lists each sender, key, queue and reader, where a picture has one line for the pair.
+void write_sends(JsonLines& out, const Diagram& diagram, const Route& route) {
+  out.row().text("from", diagram.nodes[route.from].id).text("to", diagram.nodes[route.to].id);
+  out.text("kind", name_of(ConnectionKind::sends))
+      .text("label", route.label)
+      .text("exchange", route.exchange);
+  out.text("queue", route.queue).text("vhost", route.vhost).text("evidence", name_of(route.evidence));
+  write_change(out.flag("uncertain", !route.certain).flag("reply", route.is_answered), route.change);
+}
+
 }  // namespace
 
 std::string render_json(const FormatInput& input) {
@@ -52,15 +64,21 @@ std::string render_json(const FormatInput& input) {
   out.list("nodes");
   for (const auto& node : diagram.nodes) write_node(out, node);
   out.list("edges");
+  const bool is_services = diagram.view == View::services;
+  for (std::size_t i = 0; is_services && i < diagram.routes.size(); ++i)
+    write_sends(out, diagram, diagram.routes[i]);
   for (const auto& edge : diagram.edges) {
+    if (is_services && !diagram.routes.empty() && is_made_of_routes(edge)) continue;
     out.row().text("from", diagram.nodes[edge.from].id).text("to", diagram.nodes[edge.to].id);
     write_change(out.text("kind", name_of(edge.kind)).text("label", edge.label), edge.change);
+    if (is_services) out.text("evidence", name_of(edge.evidence));
     if (edge.count > 0) out.raw("count", fmt::to_string(edge.count));
   }
   if (diagram.view == View::apps) {
     out.list("routes");
     for (const auto& route : diagram.routes) write_route(out, diagram, route);
   }
+  if (diagram.affected) write_affected(out, *diagram.affected);
   return std::move(out).finish();
 }
 

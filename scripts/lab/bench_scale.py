@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Optional, Sequence
 
 from lab.shapes import Topology, generate
-from lab.timing import BINARY, MAX_GROWTH, Cost, seconds_and_peak_mib, seconds_of
+from lab.timing import BINARY, Cost, seconds_and_peak_mib, seconds_of
 
 FORMATS = "dot json markdown mediawiki mermaid svg pdf png html".split()
 LEAST_FOR_GROWTH = 1000  # A smaller run is mostly its start.
+QUADRATIC = 40  # Ten times the input costs a linear job 10 to 15 times as much, and a quadratic one up to 100.
 EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-v1.sqlite"
 
 
@@ -70,6 +71,10 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     snapshot = f"--read-topology={saved_snapshot(topology, folder / 'topology.json')}"
     found = {f"flow view as {name}": [snapshot, "--view=flow", f"--format={name}"] for name in FORMATS}
     found |= {f"apps view as {name}": [snapshot, "--view=apps", f"--format={name}"] for name in ("dot", "svg")}
+    found |= {f"services view as {name}": [snapshot, "--view=services", f"--format={name}"] for name in ("dot", "svg")}
+    if topology.exchanges:
+        busiest = topology.exchanges[0]
+        found["impact"] = ["impact", f"exchange:{busiest['name']}", snapshot, f"--vhost={busiest['vhost']}"]
     found["--focus"] = [snapshot, "--view=flow", f"--focus={topology.queues[-1]['name']}"]
     found["--save-topology"] = [snapshot, f"--save-topology={folder}/saved.json"]
     for name, text in other_sources(topology).items():
@@ -130,4 +135,22 @@ def report(shape: str, sizes: Sequence[int], seed: int) -> float:
 
 
 def main(shapes: Sequence[str], sizes: Sequence[int], seed: int) -> bool:
-    return max([report(shape, sizes, seed) for shape in shapes]) <= MAX_GROWTH
+    return max([report(shape, sizes, seed) for shape in shapes]) < QUADRATIC
+
+
+def services_main(seed: int) -> bool:
+    """The services view and `impact` may each take twice the flow view's time."""
+    with tempfile.TemporaryDirectory() as root:
+        topology = generate("estate", 5000, seed)
+        read = [BINARY, f"--read-topology={saved_snapshot(topology, Path(root) / 'topology.json')}"]
+        commands = {
+            "flow view": [*read, "--view=flow"],
+            "services view": [*read, "--view=services"],
+            "impact of an exchange": [*read, "impact", topology.exchanges[0]["name"]],
+            "impact of an application": [*read, "impact", topology.publishers[0]["application"]],
+        }
+        seconds = [cost.seconds for cost in least_costs(list(commands.values())) if cost]
+    print(f"| 5,000 queues, {len(topology.publishers):,} keys, seed {seed} | ms | Times the flow view |\n|---|--:|--:|")
+    for name, taken in zip(commands, seconds):
+        print(f"| {name} | {taken * 1000:.0f} | {taken / seconds[0]:.2f} |")
+    return max(seconds) <= 2 * seconds[0]

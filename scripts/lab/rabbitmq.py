@@ -6,6 +6,7 @@ RABBITMQ_GRAPH_SERVER names the prefix of another installation, such as a conda 
 import base64
 import json
 import os
+import subprocess
 import urllib.request
 from typing import Any, Optional, Sequence
 from urllib.parse import quote
@@ -105,6 +106,12 @@ class Broker(Server):
             )
         )
 
+    def control(self, *arguments: str) -> None:
+        """Runs rabbitmqctl."""
+        flags = {"RABBITMQ_CTL_ERL_ARGS": "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}"}
+        command = [self._program("rabbitmqctl"), "--erlang-cookie=lab", "--quiet", *arguments]
+        subprocess.run(command, env=self._environment() | flags, check=True)
+
     def wait_for_consumers(self, vhost: str, count: int) -> None:
         """The API lists a consumer, and its connection, some time after it subscribes."""
 
@@ -135,9 +142,18 @@ class Broker(Server):
         (folder / "rabbitmq.conf").write_text("\n".join(lines) + "\n")
         (folder / "advanced.config").write_text(self._advanced + "\n")
         (folder / "plugins").write_text(f"[{','.join(self._plugins)}].\n")
+        for program in [self._program("rabbitmq-server")] if self._join else ["epmd", self._program("rabbitmq-server")]:
+            self._spawn([program], self._environment())
+        self._await_output("completed with")
+
+    @staticmethod
+    def _program(name: str) -> str:
         prefix = os.environ.get("RABBITMQ_GRAPH_SERVER")
-        server = f"{prefix}/lib/rabbitmq/sbin/rabbitmq-server" if prefix else "/usr/lib/rabbitmq/bin/rabbitmq-server"
-        environment = {
+        return f"{prefix}/lib/rabbitmq/sbin/{name}" if prefix else f"/usr/lib/rabbitmq/bin/{name}"
+
+    def _environment(self) -> dict[str, str]:
+        folder, prefix = self._folder, os.environ.get("RABBITMQ_GRAPH_SERVER")
+        return {
             "PATH": (f"{prefix}/bin:" if prefix else "") + os.environ["PATH"],
             "HOME": str(folder),
             "LANG": "C.UTF-8",
@@ -155,6 +171,3 @@ class Broker(Server):
             # Makes the start script exec the VM, so that the process that we hold is the broker.
             "RUNNING_UNDER_SYSTEMD": "true",
         }
-        for program in [server] if self._join else ["epmd", server]:
-            self._spawn([program], environment)
-        self._await_output("completed with")

@@ -113,6 +113,22 @@ def services(out: Topology, chance: random.Random, queues: int) -> None:
             add_service(out, chance, name, hubs, left)
 
 
+def estate(out: Topology, chance: random.Random, queues: int) -> None:
+    """A broker that has been tapped. Each service has two queues, sends four keys, and reads some of those before it."""
+    hubs = [out.exchange(numbered(i, ".events")) for i in range(max(1, round(queues**0.5 / 5)))]
+    out.bind(out.exchange("dlx", "fanout"), out.queue("dead-letters"))
+    sent: list[tuple[str, str]] = []
+    for index in range(queues // 2):
+        name, hub = numbered(index, "-svc"), hubs[index * len(hubs) * 2 // queues]
+        for inbox in ("inbox", "jobs") if sent else ():
+            source, key = chance.choice(sent[-chance.choice([16, 16, 16, 200]) :])
+            wanted = key if chance.random() < 0.7 else key.rsplit(".", 1)[0] + ".*"
+            out.bind(source, out.queue(f"{name}.{inbox}", name, "dlx"), wanted)
+        for action in chance.sample(ACTIONS, 4):
+            sent.append((hub, f"{numbered(index, '')}.{action}"))
+            out.publish(name, *sent[-1])
+
+
 def convention(out: Topology, chance: random.Random, queues: int) -> None:
     """Keys of the form from_app.entity.action, for the apps view."""
     applications = [numbered(i, "_app") for i in range(max(2, queues // 4))]
@@ -231,6 +247,7 @@ SHAPES: dict[str, Callable[[Topology, random.Random, int], None]] = {
     shape.__name__: shape
     for shape in (
         services,
+        estate,
         convention,
         shared_consumers,
         exchange_chains,

@@ -3,7 +3,6 @@
 #include "cli/filter_arguments.hpp"
 #include "cli/loading.hpp"
 #include "cli/output_arguments.hpp"
-#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/check/report.hpp"
 #include "rabbitmq_graph/check/rules_file.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
@@ -37,7 +36,7 @@ int run_check(const CheckArguments& arguments) {
   LoadedSource source = load_source(arguments.source, [&](const Topology& topology) {
     return reports_absent_consumer(topology, rules, arguments.filter);
   });
-  const Graph& graph = until_exit<Graph>(source.topology);
+  const Graph graph(source.topology);
   require_focus(arguments.filter, {&graph});
   const CheckResult result = check_topology(graph, rules, select_for_report(graph, arguments.filter));
   output.write(format == "json" ? check_json(result)

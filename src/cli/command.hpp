@@ -45,6 +45,7 @@ Command draw_command();
 Command diff_command();
 Command check_command();
 Command route_command();
+Command impact_command();
 Command wiki_command();
 Command tap_command();
 

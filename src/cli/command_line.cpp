@@ -7,7 +7,8 @@
 namespace rabbitmq_graph {
 
 std::vector<Command> all_commands() {
-  return {draw_command(), diff_command(), check_command(), route_command(), wiki_command(), tap_command()};
+  return {draw_command(),   diff_command(), check_command(), route_command(),
+          impact_command(), wiki_command(), tap_command()};
 }
 
 int run_command_line(const std::vector<std::string>& arguments) {

@@ -1,7 +1,6 @@
 #include "cli/filter_arguments.hpp"
 #include "cli/loading.hpp"
 #include "cli/rendering.hpp"
-#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/diff/report.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
@@ -22,11 +21,7 @@ struct DiffArguments {
 };
 
 SourceArguments new_source(const DiffArguments& arguments) {
-  SourceArguments source = arguments.source;
-  if (!arguments.new_path.empty()) {
-    if (!source.source.read_topology.empty()) throw Error("give NEW or --read-topology, not both");
-    source.source.read_topology = arguments.new_path;
-  }
+  SourceArguments source = with_file(arguments.source, "NEW", arguments.new_path);
   if (arguments.old_path.empty()) throw Error("OLD is empty; it names a snapshot or definitions file");
   if (arguments.old_path == "-" && source.source.read_topology == "-")
     throw Error("only one side can be stdin");
@@ -50,8 +45,8 @@ int run_diff(const DiffArguments& arguments) {
   require_vhosts_of(old_topology, arguments.old_path, source.topology);
   forget_idle_instances(old_topology, source.topology);
 
-  const Graph& old_graph = until_exit<Graph>(until_exit<Topology>(std::move(old_topology)));
-  const Graph& new_graph = until_exit<Graph>(source.topology);
+  const Graph old_graph(old_topology);
+  const Graph new_graph(source.topology);
   require_focus(arguments.filter, {&old_graph, &new_graph});
   const Compared before{old_graph, select_for_report(old_graph, arguments.filter)};
   const Compared after{new_graph, select_for_report(new_graph, arguments.filter)};

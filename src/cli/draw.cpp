@@ -3,7 +3,6 @@
 #include "cli/filter_arguments.hpp"
 #include "cli/loading.hpp"
 #include "cli/rendering.hpp"
-#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 namespace rabbitmq_graph {
@@ -24,14 +23,20 @@ int draw(const DrawArguments& arguments) {
   }
   progress("Drawing");
   output.view = view_for(loaded.topology, output);
-  const Graph& graph = until_exit<Graph>(loaded.topology);
-  output.write(until_exit<TopologyView>(graph, std::vector{arguments.filter}, output).render(format));
+  const Graph graph(loaded.topology);
+  const TopologyView view(graph, {arguments.filter}, output);
+  output.write(view.render(format));
   loaded.commit();
   if (!arguments.output.view && !output.gem_option) {
-    notice(output.view == View::apps
-               ? "drew the apps view, reading routing keys as from_app.entity.actions; --view=flow shows "
-                 "exchanges and queues"
-               : "drew the flow view; --view=apps reads routing keys as from_app.entity.actions");
+    notice(output.view == View::apps ? "drew the apps view, reading routing keys as from_app.entity.actions; "
+                                       "--view=flow shows exchanges and queues"
+                                     : "drew the flow view; --view=services shows who sends what to whom");
+  }
+  if (std::ranges::count(view.diagram().routes, Evidence::unknown, &Route::evidence) > 0) {
+    notice(
+        "where no sender is known, an exchange or a queue stands in; to learn the senders, run "
+        "`rabbitmq-graph tap --store=tap.db --for=1m --enable-tracing` and add --with=tap.db, or name them "
+        "in notes");
   }
   return exit_fine;
 }

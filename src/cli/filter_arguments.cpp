@@ -28,6 +28,15 @@ std::vector<Option> filter_options(Filter& filter) {
     if (filter.focus.empty()) throw Error("--depth counts from --focus; give that too");
     filter.depth = depth;
   };
+  const auto take_focus = [&filter](const std::string& name) {
+    if (!name.empty()) filter.focus.push_back(name);
+  };
+  const auto take_direction = [&filter](const std::string& way) {
+    if (way != "up" && way != "down" && way != "both")
+      throw Error("--direction is up, down or both, not \"{}\"", way);
+    if (filter.focus.empty()) throw Error("--direction starts from --focus; give that too");
+    if (way != "both") filter.direction = way == "up" ? Direction::upstream : Direction::downstream;
+  };
   std::vector<Option> options{
       {"--include",
        "REGEX",
@@ -41,8 +50,17 @@ std::vector<Option> filter_options(Filter& filter) {
        into_patterns("--exclude", filter.exclude),
        {},
        true},
-      {"--focus", "NAME", "Only what is upstream and downstream of NAME, or of KIND:NAME",
-       into(filter.focus)},
+      {"--focus",
+       "NAME",
+       "Only what is upstream and downstream of NAME, or of KIND:NAME; repeatable",
+       take_focus,
+       {},
+       true},
+      {"--direction",
+       "WAY",
+       "From the focus: up to its senders, down to its readers, or both (default)",
+       take_direction,
+       {"up", "down", "both"}},
       {"--depth", "N", "How many steps from the focus (default: all the way)", take_depth},
   };
   return in_group("Filter", std::move(options));

@@ -7,7 +7,7 @@
 
 namespace rabbitmq_graph {
 
-/// `--include`, `--exclude`, `--focus` and `--depth`. `--vhost` is among the source options.
+/// `--include`, `--exclude`, `--focus`, `--direction` and `--depth`. `--vhost` is among the source options.
 std::vector<Option> filter_options(Filter& filter);
 
 }  // namespace rabbitmq_graph

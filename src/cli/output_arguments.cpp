@@ -117,20 +117,21 @@ Option layout_option(OutputArguments& output) {
 }
 
 std::vector<Option> view_options(OutputArguments& output) {
-  const std::vector<std::string> views{"auto", "apps", "flow"};
+  std::vector<std::string> views{"auto"};
+  std::string view_help;
+  for (const ViewKind& kind : all_views())
+    view_help += fmt::format("{}: {}; ", views.emplace_back(name_of(kind.view)), kind.summary);
   const auto take_view = [&output, views](const std::string& name) {
     require_one_of("view", name, views);
     output.view = parse_enum<View>(name);
   };
   const auto select_apps = [&output](const char* flag) {
-    if (output.view == View::flow) throw Error("{} belongs to the apps view; drop it or --view=flow", flag);
+    if (output.view.value_or(View::apps) != View::apps)
+      throw Error("{} belongs to the apps view; drop it or --view={}", flag, name_of(*output.view));
     output.gem_option = true;
   };
   std::vector<Option> options{
-      {"--view", "VIEW",
-       "apps: who sends what to whom, by routing keys; flow: exchanges, queues and applications; auto "
-       "(default)",
-       take_view, views},
+      {"--view", "VIEW", view_help + "auto (default)", take_view, views},
       {"--group-by", "WHAT",
        "An overview, with one box for each owner, vhost or prefix (the telling word of a name)",
        [&output](const std::string& name) {

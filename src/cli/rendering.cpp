@@ -31,33 +31,29 @@ TopologyView::TopologyView(const Graph& graph, std::vector<Filter> filters, cons
       filters_(std::move(filters)),
       output_(output),
       diagram_(draw(view_for(graph.topology(), output))) {
-  // A focus that names nothing keeps nothing.
-  if (!diagram_.nodes.empty()) return;
-  for (const Filter& filter : filters_) {
-    diagram_.view == View::apps ? require_apps_focus(filter, graph) : require_focus(filter, {&graph});
-  }
+  require_focus(filters_, graph, diagram_);
 }
 
 std::string TopologyView::render(const std::string& format) const {
   const Diagram& shown = output_.group_by ? grouped(diagram_, *output_.group_by) : diagram_;
   FormatInput input = input_for(shown, output_);
   input.graph = &graph_;
-  input.views = [this] { return all_views(); };
+  input.views = [this] { return draw_all(); };
   input.group_by = output_.group_by;
   input.story = [this] { return findings(); };
   return find_format(format)->render(input);
 }
 
-std::vector<Diagram> TopologyView::all_views() const {
+std::vector<Diagram> TopologyView::draw_all() const {
   std::vector<Diagram> views{diagram_};
-  for (const std::string_view name : enum_names<View>) {
-    if (name == name_of(diagram_.view)) continue;
+  for (const ViewKind& kind : all_views()) {
+    if (kind.view == diagram_.view) continue;
     try {
-      if (Diagram other = draw(*parse_enum<View>(name)); !other.nodes.empty())
-        views.push_back(std::move(other));
+      if (Diagram other = draw(kind.view); !other.nodes.empty()) views.push_back(std::move(other));
     } catch (const Error& error) {
       // A limit of a view that nobody asked for is no reason to fail.
-      views.front().notes.push_back(fmt::format("the {} view is left out: {}", name, error.what()));
+      views.front().notes.push_back(
+          fmt::format("the {} view is left out: {}", name_of(kind.view), error.what()));
     }
   }
   return views;
@@ -71,8 +67,6 @@ Story TopologyView::findings() const {
   }
 }
 
-Diagram TopologyView::draw(View view) const {
-  return view == View::apps ? apps_view(graph_, output_.apps, filters_) : flow_view(graph_, filters_);
-}
+Diagram TopologyView::draw(View view) const { return draw_view(view, graph_, output_.apps, filters_); }
 
 }  // namespace rabbitmq_graph

@@ -21,11 +21,12 @@ class TopologyView {
  public:
   TopologyView(const Graph& graph, std::vector<Filter> filters, const OutputArguments& output);
 
+  const Diagram& diagram() const { return diagram_; }
   std::string render(const std::string& format) const;
 
  private:
   Diagram draw(View view) const;
-  std::vector<Diagram> all_views() const;
+  std::vector<Diagram> draw_all() const;
   Story findings() const;
 
   const Graph& graph_;

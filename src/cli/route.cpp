@@ -1,6 +1,5 @@
 #include "cli/loading.hpp"
 #include "cli/rendering.hpp"
-#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/flow/headers.hpp"
 #include "rabbitmq_graph/flow/route_report.hpp"
 #include "rabbitmq_graph/views/route_view.hpp"
@@ -19,7 +18,7 @@ int run_route(const RouteArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
   LoadedSource source = load_source(arguments.source);
-  const Graph& graph = until_exit<Graph>(source.topology);
+  const Graph graph(source.topology);
   const Journey journey = trace_route(graph, arguments.message);
   output.write(format == "text" ? route_text(graph, journey, {output.takes_colour()})
                                 : render_diagram(route_view(graph, journey), format, output,

@@ -33,6 +33,13 @@ double seconds_of(const std::string& text) {
 
 }  // namespace
 
+SourceArguments with_file(SourceArguments source, std::string_view name, const std::string& path) {
+  if (path.empty()) return source;
+  if (!source.source.read_topology.empty()) throw Error("give {} or --read-topology, not both", name);
+  source.source.read_topology = path;
+  return source;
+}
+
 std::vector<Option> broker_options(SourceOptions& source) {
   TransportOptions& transport = source.transport;
   return in_group(

@@ -13,6 +13,10 @@ struct SourceArguments {
   std::string save_topology;
 };
 
+/// The source with a file that the argument `name` gives in place of `--read-topology`, unless `path` is
+/// empty.
+SourceArguments with_file(SourceArguments source, std::string_view name, const std::string& path);
+
 /// `--url` and the TLS and timeout options.
 std::vector<Option> broker_options(SourceOptions& source);
 

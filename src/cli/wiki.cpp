@@ -5,7 +5,6 @@
 #include "cli/loading.hpp"
 #include "cli/option_parser.hpp"
 #include "cli/rendering.hpp"
-#include "cli/until_exit.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
 #include "rabbitmq_graph/support/text.hpp"
@@ -59,7 +58,7 @@ std::string render_marker(const Marker& marker, const Graph& graph, const Filter
 }
 
 int run_wiki(const WikiArguments& arguments) {
-  const Graph* graph = nullptr;
+  std::optional<Graph> graph;
   std::map<std::string, std::string> rendered;
   const MarkerReader read_marker = [&](const std::string& options, const std::vector<std::string>& formats) {
     const Marker marker = parse_marker(options, formats);
@@ -81,7 +80,7 @@ int run_wiki(const WikiArguments& arguments) {
 
   LoadedSource source = load_source(arguments.source);
   require_whole_cluster(source.topology, updates.front().name());
-  graph = &until_exit<Graph>(source.topology);
+  graph.emplace(source.topology);
   for (PageUpdate& update : updates) update.draw();
   if (!arguments.check) {
     for (PageUpdate& update : updates) update.prepare();

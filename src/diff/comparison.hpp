@@ -45,6 +45,9 @@ void compare_permissions(const Side& before, const Side& after, Differences& dif
 void compare_connections(const Side& before, const Side& after, Differences& differences);
 void compare_links(const Side& before, const Side& after, Differences& differences);
 
+/// Who gets less, or is heard less, after the change.
+std::vector<Affected> affected_by(const Compared& before, const Compared& after);
+
 /// The vhost of a connection with these ends.
 inline const std::string& vhost_of(const Ref& from, const Ref& to) {
   return lives_in_vhost(from.kind) ? from.vhost : to.vhost;

@@ -137,6 +137,7 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   std::set<std::string> vhosts(old_side.topology.vhosts.begin(), old_side.topology.vhosts.end());
   vhosts.insert(new_side.topology.vhosts.begin(), new_side.topology.vhosts.end());
   diff.uncompared = uncompared(old_side.topology, new_side.topology, vhosts);
+  if (!diff.differences.empty()) diff.affected = affected_by(before, after);
   diff.several_vhosts = vhosts.size() > 1;
   return diff;
 }

@@ -40,11 +40,14 @@ std::string diff_text(const Diff& diff, Painter paint) {
   }
   text += (text.empty() ? "" : "\n") + paint(Tint::bold, summary(diff) + ".") + "\n";
   if (!diff.uncompared.empty()) text += paint(Tint::faint, caveat_of(diff)) + "\n";
+  if (!diff.affected.empty()) text += "\n" + affected_text(diff.affected, paint);
   return text;
 }
 
 std::string diff_markdown(const Diff& diff) {
   std::string text = "### Broker topology\n\n" + summary(diff) + ".\n";
+  // A reviewer needs this before the bindings that cause it.
+  text += affected_markdown(diff.affected, max_comment_bytes / 2);
   if (!diff.differences.empty()) {
     text += diff.several_vhosts ? "\n| | Vhost | Difference | Details |\n|---|---|---|---|\n"
                                 : "\n| | Difference | Details |\n|---|---|---|\n";

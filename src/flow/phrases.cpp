@@ -23,6 +23,17 @@ std::string phrase(const Ref& ref, const std::string& home) {
   return text;
 }
 
+bool names_node(std::string_view text, const Ref& ref) {
+  return text == ref.name ||
+         (without_kind(text) == ref.name && text.substr(0, text.find(':')) == name_of(ref.kind));
+}
+
+std::string_view without_kind(std::string_view text) {
+  const auto colon = text.find(':');
+  const bool has_kind = colon != std::string_view::npos && parse_enum<Kind>(text.substr(0, colon));
+  return has_kind ? text.substr(colon + 1) : text;
+}
+
 std::string phrase(const Connection* connection) {
   if (connection == nullptr) return "by name";
   std::vector<std::string> words;

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "rabbitmq_graph/support/pattern.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
@@ -30,6 +31,11 @@ std::string markdown_text(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string markdown_line(std::string_view text) {
+  static const Pattern list_marker(R"(^(\d*)([-+.)])(?= ))");
+  return list_marker.replace(markdown_text(text), R"($1\$2)");
 }
 
 }  // namespace rabbitmq_graph

@@ -10,7 +10,7 @@
 #include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/view.hpp"
 #include "views/app_routes.hpp"
-#include "views/apps_filter.hpp"
+#include "views/route_filter.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -157,18 +157,6 @@ Diagram apps_view(const Graph& graph, const AppsOptions& options, const std::vec
   add_route_edges(diagram);
   add_passed_objects(diagram, graph);
   return diagram;
-}
-
-void require_apps_focus(const Filter& filter, const Graph& graph) {
-  if (filter.focus.empty()) return;
-  std::vector<Ref> refs;
-  for (const auto& vertex : graph.vertices()) refs.push_back(vertex.ref);
-  for (const auto& node : AppsBuilder(graph, {}).build().nodes) refs.push_back(node.ref);
-  if (std::ranges::any_of(refs, [&](const Ref& ref) { return is_focus(filter.focus, ref); })) return;
-  std::vector<std::string> known;
-  known.reserve(refs.size());
-  for (const auto& ref : refs) known.push_back(ref.name);
-  fail_unknown_focus(filter.focus, known);
 }
 
 }  // namespace rabbitmq_graph

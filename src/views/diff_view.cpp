@@ -29,6 +29,7 @@ class DiffView {
     for (Node& node : diagram_.nodes) node.context = node.change == Change::none;
     if (diff.differences.empty()) diagram_.notes.emplace_back("No differences.");
     if (!diff.uncompared.empty()) diagram_.notes.push_back(caveat_of(diff));
+    diagram_.affected = diff.affected;
     return std::move(diagram_);
   }
 

@@ -3,16 +3,17 @@
 #include <algorithm>
 
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/flow/reach.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
 namespace rabbitmq_graph {
 namespace {
 
-std::vector<std::size_t> focused_vertices(const Graph& graph, const std::string& focus) {
+std::vector<std::size_t> focused_vertices(const Graph& graph, const Filter& filter) {
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
-    if (is_focus(focus, graph.vertices()[i].ref)) found.push_back(i);
+    if (filter.focuses_on(graph.vertices()[i].ref)) found.push_back(i);
   }
   return found;
 }
@@ -64,13 +65,14 @@ std::vector<bool> in_vhosts(const Graph& graph, const std::vector<std::string>& 
 
 std::vector<bool> around_focus(const Graph& graph, const Filter& filter) {
   std::vector<bool> kept(graph.vertices().size());
-  auto starts = focused_vertices(graph, filter.focus);
+  auto starts = focused_vertices(graph, filter);
   std::erase_if(starts, [&](std::size_t vertex) {
     const std::string& vhost = graph.vertices()[vertex].ref.vhost;
     return !vhost.empty() && !filter.vhosts.empty() && std::ranges::count(filter.vhosts, vhost) == 0;
   });
-  mark_reachable(graph, starts, Direction::upstream, filter.depth, kept);
-  mark_reachable(graph, starts, Direction::downstream, filter.depth, kept);
+  for (const Direction direction : {Direction::upstream, Direction::downstream}) {
+    if (filter.looks(direction)) mark_reachable(graph, starts, direction, filter.depth, kept);
+  }
   return kept;
 }
 
@@ -78,7 +80,7 @@ std::vector<bool> around_focus(const Graph& graph, const Filter& filter) {
 void drop_stranded(const Graph& graph, const Filter& filter, std::vector<bool>& kept) {
   for (std::size_t i = 0; i < kept.size(); ++i) {
     const Ref& ref = graph.vertices()[i].ref;
-    if (!kept[i] || lives_in_vhost(ref.kind) || is_focus(filter.focus, ref) ||
+    if (!kept[i] || lives_in_vhost(ref.kind) || filter.focuses_on(ref) ||
         any_matches(filter.include, ref.name))
       continue;
     const auto in = graph.incoming(i);
@@ -92,10 +94,8 @@ void drop_stranded(const Graph& graph, const Filter& filter, std::vector<bool>& 
 
 }  // namespace
 
-bool is_focus(std::string_view focus, const Ref& ref) {
-  if (focus.empty() || !focus.ends_with(ref.name)) return false;
-  focus.remove_suffix(ref.name.size());
-  return focus.empty() || (focus.ends_with(':') && focus.substr(0, focus.size() - 1) == name_of(ref.kind));
+bool Filter::focuses_on(const Ref& ref) const {
+  return std::ranges::any_of(focus, [&](const std::string& text) { return names_node(text, ref); });
 }
 
 bool any_matches(const std::vector<Pattern>& patterns, std::string_view name) {
@@ -123,20 +123,21 @@ std::vector<bool> select_vertices(const Graph& graph, const std::vector<Filter>&
 }
 
 void fail_unknown_focus(const std::string& focus, const std::vector<std::string>& known) {
-  const auto colon = focus.find(':');
-  const bool has_kind = colon != std::string::npos && parse_enum<Kind>(focus.substr(0, colon));
-  throw Error("--focus: nothing is named \"{}\"{}", focus,
-              did_you_mean(focus.substr(has_kind ? colon + 1 : 0), known));
+  throw Error("--focus: nothing is named \"{}\"{}", focus, did_you_mean(without_kind(focus), known));
 }
 
 void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs) {
-  const auto has_focus = [&](const Graph* graph) { return !focused_vertices(*graph, filter.focus).empty(); };
-  if (filter.focus.empty() || std::ranges::any_of(graphs, has_focus)) return;
-  std::vector<std::string> known;
-  for (const Graph* graph : graphs) {
-    for (const auto& vertex : graph->vertices()) known.push_back(vertex.ref.name);
+  for (const std::string& focus : filter.focus) {
+    std::vector<std::string> known;
+    bool found = false;
+    for (const Graph* graph : graphs) {
+      for (const auto& vertex : graph->vertices()) {
+        known.push_back(vertex.ref.name);
+        found = found || names_node(focus, vertex.ref);
+      }
+    }
+    if (!found) fail_unknown_focus(focus, known);
   }
-  fail_unknown_focus(filter.focus, known);
 }
 
 }  // namespace rabbitmq_graph

@@ -50,7 +50,7 @@ Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters) {
   std::vector<bool> used(graph.vertices().size());
   for (std::size_t i = 0; i < used.size(); ++i) {
     const auto focuses_on_it = [&](const Filter& filter) {
-      return is_focus(filter.focus, graph.vertices()[i].ref);
+      return filter.focuses_on(graph.vertices()[i].ref);
     };
     used[i] = !is_unused_builtin(graph, i) || std::ranges::any_of(filters, focuses_on_it);
   }

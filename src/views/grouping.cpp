@@ -62,6 +62,8 @@ std::vector<Edge> edges_between(const Diagram& result, const std::vector<Edge>& 
       Edge& sum = counted.try_emplace({edge.from, edge.to, edge.kind}, edge).first->second;
       ++sum.count;
       if (sum.label != edge.label) sum.label.clear();
+      sum.evidence = std::min(sum.evidence, edge.evidence);
+      sum.certain = sum.certain || edge.certain;
       sum.dangling = sum.dangling && edge.dangling;
     }
   }

@@ -63,6 +63,7 @@ std::string change_mark(Change change) {
 /// What a line between groups counts.
 std::string counted(const Edge& edge) {
   switch (edge.kind) {
+    case ConnectionKind::sends: return count_of(edge.count, "flow");
     case ConnectionKind::binding: return count_of(edge.count, "binding");
     case ConnectionKind::consumes: return count_of(edge.count, "consumer");
     case ConnectionKind::publishes: return count_of(edge.count, "publisher");
@@ -81,6 +82,7 @@ NodeStyle style_of(const Node& node, View view) {
   if (node.status == Status::unknown) style = {style.shape, &pale_grey, &grey, Dash::dashed};
   if (node.status == Status::absent) style.fill = &red_fill;
   if (node.status == Status::unnamed) style.fill = view == View::apps ? &orange : &white;
+  if (node.focused) style.pen_width = 3.5;
   if (node.context) style = {style.shape, &white, &grey, style.line};
   if (node.change == Change::removed) style.fill = &pale_red;
   if (node.change == Change::none) return style;
@@ -90,6 +92,8 @@ NodeStyle style_of(const Node& node, View view) {
 EdgeStyle style_of(const Edge& edge) {
   if (edge.change != Change::none) return {colour_of(edge.change), dash_of(edge.change), Arrow::normal, 2.5};
   if (edge.dangling) return {&red};
+  if (edge.evidence == Evidence::unknown) return {&grey};
+  if (edge.evidence > Evidence::declared || !edge.certain) return {&black, Dash::dashed};
   switch (edge.kind) {
     case ConnectionKind::dead_letter: return {&dark_orange, Dash::dashed};
     case ConnectionKind::alternate: return {&grey, Dash::dashed, Arrow::empty};
@@ -113,7 +117,7 @@ std::string edge_caption(const Edge& edge) {
   if (edge.count > 0) return counted(edge);
   const bool plain = edge.kind == ConnectionKind::binding || edge.kind == ConnectionKind::consumes ||
                      edge.kind == ConnectionKind::publishes || edge.kind == ConnectionKind::flow ||
-                     edge.kind == ConnectionKind::route;
+                     edge.kind == ConnectionKind::route || edge.kind == ConnectionKind::sends;
   if (plain && edge.change == Change::none) return visible(edge.label);
   std::vector<std::string> parts;
   if (edge.change != Change::none) parts.push_back(change_mark(edge.change));

@@ -7,6 +7,7 @@
 
 #include "rabbitmq_graph/support/text.hpp"
 #include "rabbitmq_graph/views/style.hpp"
+#include "views/services_table.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -133,7 +134,7 @@ class NodeTables {
     for (const auto& edge : diagram_.edges) {
       const bool listed = edge.kind == ConnectionKind::binding || edge.kind == ConnectionKind::consumes ||
                           edge.kind == ConnectionKind::publishes;
-      const bool is_told = edge.kind == ConnectionKind::route || (listed && diagram_.view == View::flow);
+      const bool is_told = is_made_of_routes(edge) || (listed && diagram_.view == View::flow);
       if (is_told && !is_grouped(diagram_)) continue;
       const auto name = [&](std::size_t node) {
         return with_remark(shown_name(diagram_.nodes[node]),
@@ -210,6 +211,8 @@ std::vector<Table> tables_of(const Diagram& diagram) {
   add(nodes.groups());
   if (diagram.view == View::apps) {
     add_route_tables(diagram, tables);
+  } else if (diagram.view == View::services) {
+    add(services_table(diagram));
   } else {
     add(nodes.exchanges());
     add(nodes.destinations(Kind::topic, "Topics", "Topic"));

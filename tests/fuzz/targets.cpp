@@ -53,9 +53,10 @@ void require(bool holds, const char* what) {
 /// Whatever was read must draw, compare and save, and its snapshot must read back the same.
 void use(const Topology& topology) {
   const Graph graph(topology);
-  const Filter focus{.focus = graph.vertices().empty() ? "" : graph.vertices().back().ref.name};
+  const Filter focus{.focus = {graph.vertices().empty() ? "" : graph.vertices().back().ref.name}};
   for (const Diagram& diagram :
-       {flow_view(graph), apps_view(graph), flow_view(graph, {focus}), apps_view(graph, {}, {focus})}) {
+       {flow_view(graph), apps_view(graph), services_view(graph), services_view(graph, {focus}),
+        flow_view(graph, {focus}), apps_view(graph, {}, {focus})}) {
     for (const char* format : {"dot", "json", "markdown", "mermaid", "mediawiki"})
       find_format(format)->render({diagram});
   }

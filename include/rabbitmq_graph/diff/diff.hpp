@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "rabbitmq_graph/flow/affected.hpp"
 #include "rabbitmq_graph/flow/graph.hpp"
 #include "rabbitmq_graph/flow/selection.hpp"
 
@@ -37,6 +38,7 @@ struct Compared {
 struct Diff {
   std::vector<Difference> differences;
   std::vector<std::string> uncompared;  ///< What only one side, or neither, shows: `consumers`...
+  std::vector<Affected> affected;
   bool several_vhosts = false;
 };
 

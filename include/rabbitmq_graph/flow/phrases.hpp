@@ -17,6 +17,12 @@ std::string short_list(std::vector<std::string> items);
 /// `queue orders`, `the default exchange`. The vhost is added when it is not `home`.
 std::string phrase(const Ref& ref, const std::string& home);
 
+/// Whether `text`, which is `NAME` or `KIND:NAME`, names that node.
+bool names_node(std::string_view text, const Ref& ref);
+
+/// The NAME of `KIND:NAME`; any other text as it is.
+std::string_view without_kind(std::string_view text);
+
 /// What takes a message along a connection: `"order.*"`, `dead-letter "retry"`, `shovel archive`. Null stands
 /// for the default exchange's implicit binding. May be empty.
 std::string phrase(const Connection* connection);

@@ -20,7 +20,8 @@ enum class ConnectionKind {
   mirror,
   forward,
   flow,
-  route
+  route,
+  sends
 };
 
 enum class Change { none, added, removed, changed };
@@ -56,7 +57,7 @@ inline constexpr auto enum_names<Kind> = std::to_array<std::string_view>(
 template <>
 inline constexpr auto enum_names<ConnectionKind> =
     std::to_array<std::string_view>({"binding", "consumes", "publishes", "dead-letter", "alternate", "shovel",
-                                     "federation", "mirror", "forward", "flow", "route"});
+                                     "federation", "mirror", "forward", "flow", "route", "sends"});
 template <>
 inline constexpr auto enum_names<Change> = std::to_array<std::string_view>({"none", "added", "removed",
                                                                             "changed"});

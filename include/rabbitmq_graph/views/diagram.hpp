@@ -10,11 +10,13 @@
 #include <utility>
 #include <vector>
 
+#include "rabbitmq_graph/flow/affected.hpp"
+#include "rabbitmq_graph/flow/evidence.hpp"
 #include "rabbitmq_graph/model/topology.hpp"
 
 namespace rabbitmq_graph {
 
-enum class View { apps, flow };
+enum class View { apps, flow, services };
 
 /// Why a node stands for something other than a named thing that exists.
 enum class Status {
@@ -27,7 +29,7 @@ enum class Status {
 };
 
 template <>
-inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps", "flow"});
+inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps", "flow", "services"});
 
 /// What only some nodes have, and no picture shows.
 struct NodeDetails {
@@ -50,6 +52,7 @@ struct Node {
   std::string type;  ///< An exchange's, a queue's or a module's.
   Status status = Status::normal;
   bool temporary = false;
+  bool focused = false;  ///< What the user asked about.
   bool context = false;  ///< In a diff, an unchanged neighbour.
   Change change = Change::none;
   std::string label;                           ///< From the notes; see `title_lines`.
@@ -66,10 +69,13 @@ struct Edge {
   std::string label;
   bool dangling = false;  ///< Part of a route without a publisher or a consumer: the gem's red.
   Change change = Change::none;
-  std::size_t count = 0;  ///< At a group, how many edges it stands for.
+  std::size_t count = 0;               ///< At a group, how many edges it stands for.
+  Evidence evidence = Evidence::seen;  ///< In the services view, the best of its routes'.
+  bool certain = true;
 };
 
-/// One row of the apps view. Its edges are `from -> via -> to`, or `from -> to` without an entity node.
+/// One sender, key, queue and reader. In the apps view its edges are `from -> via -> to`, or `from -> to`
+/// without an entity node. In the services view, all the routes of a pair share one edge.
 struct Route {
   std::size_t from = 0;
   std::optional<std::size_t> via;
@@ -84,6 +90,12 @@ struct Route {
   bool dangling = false;
   std::size_t first_edge = 0;  ///< Index into `edges`.
   std::size_t last_edge = 0;   ///< Equal to `first_edge` if there is no `via`.
+
+  // The services view's.
+  Evidence evidence = Evidence::seen;
+  bool certain = true;       ///< False if headers, a selector or an id in the key may keep messages away.
+  bool is_answered = false;  ///< The reader replies, which is not drawn apart.
+  Change change = Change::none;
 };
 
 /// What a view shows, complete and in a fixed order. Formats and layouts see nothing else.
@@ -91,10 +103,11 @@ struct Diagram {
   View view = View::flow;
   std::vector<Node> nodes;
   std::vector<Edge> edges;
-  std::vector<Route> routes;       ///< Apps view only. Each is also in `edges`, as kind `route`.
+  std::vector<Route> routes;       ///< Not in the flow view. Each is also in `edges`.
   std::vector<std::string> notes;  ///< What the source could not see: a line each, to print with the diagram.
   /// Apps view only: the exchanges and queues that routes pass through and the notes describe.
   std::vector<Node> passed;
+  std::optional<std::vector<Affected>> affected;  ///< For `impact` and `diff`.
 };
 
 /// `queue:VHOST:NAME`, or `application:NAME` for a kind without vhosts.
@@ -106,6 +119,11 @@ const NodeDetails& details_of(const Node& node);
 std::vector<std::string> title_lines(const Node& node);
 
 bool is_grouped(const Diagram& diagram);
+
+/// Whether the edge stands for routes, which a format that lists those need not list again.
+inline bool is_made_of_routes(const Edge& edge) {
+  return edge.count == 0 && (edge.kind == ConnectionKind::route || edge.kind == ConnectionKind::sends);
+}
 
 /// The vhosts that have a node, sorted.
 std::vector<std::string> vhosts_of(const Diagram& diagram);

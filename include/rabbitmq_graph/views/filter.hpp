@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/flow/graph.hpp"
+#include "rabbitmq_graph/flow/flow.hpp"
 #include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
@@ -15,17 +15,17 @@ struct Filter {
   std::vector<std::string> vhosts;
   std::vector<Pattern> include;
   std::vector<Pattern> exclude;
-  std::string focus;  ///< `NAME`, or `KIND:NAME`.
+  std::vector<std::string> focus;      ///< Each is `NAME` or `KIND:NAME`.
+  std::optional<Direction> direction;  ///< From the focus; nothing for both.
   std::optional<std::size_t> depth;
 
   bool keeps_all() const { return vhosts.empty() && include.empty() && exclude.empty() && focus.empty(); }
+  bool focuses_on(const Ref& ref) const;
+  bool looks(Direction way) const { return direction.value_or(way) == way; }
 };
 
 /// Which vertices the filters keep. A focus that names nothing keeps nothing; see `require_focus`.
 std::vector<bool> select_vertices(const Graph& graph, const std::vector<Filter>& filters);
-
-/// Whether `focus`, which is `NAME` or `KIND:NAME`, names that node.
-bool is_focus(std::string_view focus, const Ref& ref);
 
 /// Whether one of the patterns matches.
 bool any_matches(const std::vector<Pattern>& patterns, std::string_view name);
@@ -33,7 +33,7 @@ bool any_matches(const std::vector<Pattern>& patterns, std::string_view name);
 /// The error for a focus that is not among `known`.
 [[noreturn]] void fail_unknown_focus(const std::string& focus, const std::vector<std::string>& known);
 
-/// Throws Error, with a suggestion, unless one of the graphs has the filter's focus.
+/// Throws Error, with a suggestion, unless one of the graphs has each of the filter's focuses.
 void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs);
 
 }  // namespace rabbitmq_graph

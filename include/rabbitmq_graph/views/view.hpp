@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,9 +32,24 @@ std::vector<std::string> unseen_notes(const Topology& topology);
 Diagram flow_view(const Graph& graph, const std::vector<Filter>& filters = {});
 Diagram apps_view(const Graph& graph, const AppsOptions& options = {},
                   const std::vector<Filter>& filters = {});
+Diagram services_view(const Graph& graph, const std::vector<Filter>& filters = {});
 
-/// As `require_focus`, with the names that only routing keys give.
-void require_apps_focus(const Filter& filter, const Graph& graph);
+/// One line of the table of views.
+struct ViewKind {
+  View view;
+  std::string_view summary;
+  Diagram (*draw)(const Graph&, const AppsOptions&, const std::vector<Filter>&);
+};
+
+std::span<const ViewKind> all_views();
+
+/// The view, with what the filters focus on marked.
+Diagram draw_view(View view, const Graph& graph, const AppsOptions& options,
+                  const std::vector<Filter>& filters);
+
+/// Throws Error, with a suggestion, for a focus that is neither in the graph nor among the names that only
+/// the view gives. `drawn` is that view with these filters.
+void require_focus(const std::vector<Filter>& filters, const Graph& graph, const Diagram& drawn);
 
 /// What `--view=auto` picks.
 View choose_view(const Topology& topology);

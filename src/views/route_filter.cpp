@@ -1,4 +1,4 @@
-#include "views/apps_filter.hpp"
+#include "views/route_filter.hpp"
 
 #include <algorithm>
 
@@ -34,7 +34,7 @@ void follow(const Diagram& diagram, const std::vector<Leg>& legs, const Filter& 
   std::vector<std::size_t> level;
   for (std::size_t i = 0; i < legs.size(); ++i) {
     leaving[legs[i].*near].push_back(i);
-    const auto focused = [&](const Ref& ref) { return is_focus(filter.focus, ref); };
+    const auto focused = [&](const Ref& ref) { return filter.focuses_on(ref); };
     const bool passes_through = std::any_of(legs[i].refs.begin() + 2, legs[i].refs.end(), focused);
     if (passes_through || focused(diagram.nodes[legs[i].*near].ref)) level.push_back(i);
   }
@@ -91,12 +91,15 @@ void filter_routes(Diagram& diagram, const Filter& filter) {
   const std::vector<Leg> legs = legs_of(diagram);
   std::vector<bool> kept(legs.size(), filter.focus.empty());
   if (!filter.focus.empty()) {
-    follow(diagram, legs, filter, &Leg::from, &Leg::to, kept);
-    follow(diagram, legs, filter, &Leg::to, &Leg::from, kept);
+    if (filter.looks(Direction::downstream)) follow(diagram, legs, filter, &Leg::from, &Leg::to, kept);
+    if (filter.looks(Direction::upstream)) follow(diagram, legs, filter, &Leg::to, &Leg::from, kept);
   }
   std::vector<Route> routes;
   std::vector<Edge> edges;
-  std::vector<bool> keep_node(diagram.nodes.size());
+  std::vector<bool> keep_node;
+  // A service that talks to nobody is still the answer to a question about it.
+  for (const Node& node : diagram.nodes)
+    keep_node.push_back(diagram.view == View::services && filter.focuses_on(node.ref));
   for (std::size_t i = 0; i < legs.size(); ++i) {
     if (!kept[i] || !passes_by_name(legs[i], filter)) continue;
     keep_node[legs[i].from] = keep_node[legs[i].to] = true;

@@ -1,0 +1,71 @@
+#include "rabbitmq_graph/diff/diff.hpp"
+
+#include "catch.hpp"
+#include "rabbitmq_graph/views/report_filter.hpp"
+#include "topologies.hpp"
+
+using namespace rabbitmq_graph;
+
+namespace {
+
+using DiffLines = std::vector<std::string>;
+
+/// Each difference and detail, and then each hurt application.
+DiffLines diff_lines(const TopologyBuilder& before, const TopologyBuilder& after) {
+  const Topology was = before.resolved();
+  const Topology is = after.resolved();
+  const Graph old_graph(was);
+  const Graph new_graph(is);
+  const Diff diff = diff_topologies({old_graph, select_for_report(old_graph, {})},
+                                    {new_graph, select_for_report(new_graph, {})});
+  DiffLines lines;
+  for (const Difference& difference : diff.differences) {
+    lines.push_back(difference.text);
+    if (difference.change == Change::changed)
+      lines.insert(lines.end(), difference.details.begin(), difference.details.end());
+  }
+  for (const Affected& each : diff.affected)
+    lines.push_back(each.application + " " + std::string(name_of(each.effect)));
+  return lines;
+}
+
+}  // namespace
+
+TEST_CASE("a setting that moves from an argument to a policy changes no queue") {
+  CHECK(diff_lines(TopologyBuilder().queue("q", {{"x-message-ttl", number(5)}}),
+                   TopologyBuilder().queue("q").policy("p", {{"message-ttl", number(5)}})) ==
+        DiffLines{"policy p added"});
+}
+
+TEST_CASE("an operator policy is a difference, unless one side could not see it") {
+  TopologyBuilder before = TopologyBuilder().queue("q");
+  const TopologyBuilder after =
+      TopologyBuilder(before).operator_policy("cap", {{"message-ttl", number(500)}});
+  CHECK(diff_lines(before, after) == DiffLines{"queue q changed",
+                                               "message-ttl: none -> 500 (operator policy cap)",
+                                               "operator policy cap added"});
+  before.topology.unseen = {{Aspect::operator_policies}};
+  CHECK(diff_lines(before, after).empty());
+}
+
+TEST_CASE("permissions are compared where both sides know them") {
+  TopologyBuilder before;
+  TopologyBuilder after;
+  before.topology.permissions = {{"/", "till", "^$", "^events$", "^$"}};
+  after.topology.permissions = {{"/", "till", "^$", ".*", "^$"}};
+  CHECK(diff_lines(before, after) ==
+        DiffLines{"permission of account till changed", "write: ^events$ -> .*"});
+  before.topology.unseen = {{Aspect::permissions}};
+  CHECK(diff_lines(before, after).empty());
+}
+
+TEST_CASE("a binding hurts only if the messages then fail to arrive") {
+  const auto bound = [](const char* key) {
+    return TopologyBuilder().exchange("x").queue("q").bind("x", queue_ref("q"), key).reads("mailer", "q");
+  };
+  const TopologyBuilder before = bound("sale.*").sends("till", exchange_ref("x"), "sale.done");
+  CHECK(diff_lines(before, bound("sale.#")).size() == 2);
+  // The new side knows no publishers, so the old side's are judged against it.
+  const DiffLines lines = diff_lines(before, bound("sale.void"));
+  CHECK(DiffLines(lines.begin() + 2, lines.end()) == DiffLines{"mailer loses", "till unheard"});
+}
