@@ -1,6 +1,8 @@
 """Discovery of a broker as it really is: in use, far away, behind TLS, and with a lesser account."""
 
+import os
 import resource
+import ssl
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import Any, Sequence
 from lab.bench_discovery import CONNECTIONS, CURL, grow
 from lab.churn import exclusive_queues, short_connections
 from lab.distance import Distance
-from lab.processes import free_ports
+from lab.processes import free_ports, self_signed
 from lab.rabbitmq import Broker
 from lab.timing import BINARY, median_seconds, seconds_of
 
@@ -72,23 +74,16 @@ def main() -> bool:
     return false_reports == 0 and slowest < 1
 
 
-def self_signed(folder: Path) -> tuple[Path, Path]:
-    """A certificate for localhost, and its key."""
-    certificate, key = folder / "certificate.pem", folder / "key.pem"
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
-    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    return certificate, key
-
-
 def report_accounts(broker: Broker, port: int, certificate: Path, accounts: Sequence[str]) -> None:
+    # As for a public certificate, both programs have all of the host's authorities to read.
+    authorities = certificate.with_name("authorities.pem")
+    authorities.write_text(Path(ssl.get_default_verify_paths().cafile).read_text() + certificate.read_text())
+    os.environ["SSL_CERT_FILE"] = str(authorities)
     print("| Account's tags | Floor | Ours | Times the floor |\n|---|--:|--:|--:|")
     for tags in accounts:
         broker.add_user("reader", "secret", tags, ["/"])
         url = f"https://reader:secret@localhost:{port}"
-        commands = [
-            [*CURL, "--cacert", str(certificate), f"{url}/api/bindings"],
-            [BINARY, f"--cacert={certificate}", f"--url={url}"],
-        ]
+        commands = [[*CURL, "--cacert", str(authorities), f"{url}/api/bindings"], [BINARY, f"--url={url}"]]
         floor, ours = median_seconds(commands, 3 if tags == "management" else 15)
         print(f"| {tags} | {floor * 1000:,.0f} ms | {ours * 1000:,.0f} ms | {ours / floor:.2f} |")
 

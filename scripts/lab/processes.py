@@ -37,6 +37,14 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 60) 
         time.sleep(0.1)
 
 
+def self_signed(folder: Path, host: str = "localhost") -> tuple[Path, Path]:
+    """A certificate for that host, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN={host} -addext subjectAltName=DNS:{host}"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
+
+
 class Server(ABC):
     """Runs for the length of a `with` block, in a folder of its own."""
 

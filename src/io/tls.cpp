@@ -35,7 +35,8 @@ std::string trusted_authorities(const TransportOptions& options) {
 void set_tls(CURL* curl, const TransportOptions& options) {
   const std::string authorities = trusted_authorities(options);
   curl_easy_setopt(curl, CURLOPT_CAINFO, authorities.empty() ? nullptr : authorities.c_str());
-  if (!options.cacert.empty()) curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+  // With a folder as well, curl would parse the file anew for each connection, which takes some 20 ms.
+  if (!authorities.empty()) curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
   if (!options.cert.empty()) curl_easy_setopt(curl, CURLOPT_SSLCERT, options.cert.c_str());
   if (!options.key.empty()) curl_easy_setopt(curl, CURLOPT_SSLKEY, options.key.c_str());
   if (options.insecure) {

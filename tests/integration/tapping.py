@@ -62,11 +62,3 @@ def rows(store, query, *parameters):
 
 def stored(store):
     return rows(store, "SELECT count(*) FROM messages")[0][0]
-
-
-def self_signed(folder, host="localhost"):
-    """A certificate for that host, and its key."""
-    certificate, key = folder / "certificate.pem", folder / "key.pem"
-    request = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN={host} -addext subjectAltName=DNS:{host}"
-    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    return certificate, key

@@ -8,9 +8,9 @@ from collections import defaultdict
 import pytest
 
 from lab.activemq import PASSWORD, ActiveMq
-from lab.processes import wait_until
+from lab.processes import self_signed, wait_until
 from product import edges, error, flow, names, node, run
-from tapping import Tap, rows, self_signed
+from tapping import Tap, rows
 
 MIRROR = '<mirroredQueue prefix="" postfix=".qmirror"/>'
 VIRTUAL = """<virtualDestinationInterceptor><virtualDestinations>

@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 from product import BINARY, EXAMPLES, ROOT, SANITIZED, environment, run
-from tapping import rows, self_signed
+from tapping import rows
+from lab.processes import self_signed
 from tls_front import tls_front
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not shipped")

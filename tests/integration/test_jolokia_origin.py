@@ -7,7 +7,8 @@ import threading
 import pytest
 from product import flow, names
 from proxy import Handler, Server
-from tapping import self_signed
+
+from lab.processes import self_signed
 
 BEAN = "org.apache.activemq:type=Broker,brokerName=lab,destinationType=Queue,destinationName=jobs"
 

@@ -4,11 +4,11 @@ import itertools
 
 import pytest
 
-from lab.processes import free_ports
+from lab.processes import free_ports, self_signed
 from lab.rabbitmq import Broker, path
 from product import error, run
 from proxy import serve
-from tapping import Tap, rows, self_signed
+from tapping import Tap, rows
 
 pytestmark = pytest.mark.rabbitmq
 MANAGEMENT = ["rabbitmq_management"]

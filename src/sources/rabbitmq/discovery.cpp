@@ -23,10 +23,9 @@ class Discovery {
       : api_(api), options_(options), objects_(api, options.vhosts, topology_), links_(api, topology_) {}
 
   void fetch() {
-    // The slowest lists go first, so that all else happens while the broker works on them.
-    objects_.request();
+    // The slowest list goes first, so that all else happens while the broker works on it.
+    objects_.request([this] { request_consumers(); });
     clients_.request_connections(api_);
-    clients_.request_consumers(api_, [this](long) { has_statistics_ = false; });
     request_broker();
     links_.request();
     if (!options_.no_wait)
@@ -81,9 +80,21 @@ class Discovery {
     api_.enqueue("overview?disable_stats=true", read_product, ManagementApi::ignore_refusal);
   }
 
+  /// Follows the queues. Together they take about as long as the bindings, which keep a processor to
+  /// themselves.
+  void request_consumers() {
+    clients_.request_consumers(
+        api_, [this](long) { has_statistics_ = false; },
+        [this] {
+          // By now a short connection has closed, and while the bindings are under way it costs no time to
+          // ask.
+          if (!unlisted_connections().empty()) request_still_open(api_, open_connections_);
+        });
+  }
+
   void add_open_connection(const Json& row) {
     if (options_.vhosts.empty() || std::ranges::count(options_.vhosts, text_of(row, "vhost")) > 0)
-      open_connections_.push_back(text_of(row, "name"));
+      open_connections_.insert(text_of(row, "name"));
   }
 
   /// A queue's own details list every account's consumers.
@@ -140,7 +151,7 @@ class Discovery {
   LiveLinks links_;
   LiveClients clients_;
   std::set<std::string> tags_;
-  std::vector<std::string> open_connections_;
+  std::set<std::string> open_connections_;
   bool has_statistics_ = true;
   bool is_lavinmq_ = false;
   std::size_t queues_answered_ = 0;

@@ -46,10 +46,11 @@ void LiveClients::request_connections(ManagementApi& api) {
 }
 
 // Never narrowed to a vhost: whether an account has one program must not depend on where we look.
-void LiveClients::request_consumers(ManagementApi& api, const ManagementApi::Refusal& on_refusal) {
+void LiveClients::request_consumers(ManagementApi& api, const ManagementApi::Refusal& on_refusal,
+                                    std::function<void()> then) {
   api.list(
       "consumers?columns=queue,consumer_tag,channel_details", [this](const Json& row) { add_consumer(row); },
-      on_refusal);
+      on_refusal, std::move(then));
 }
 
 void LiveClients::request_amqp10_links(ManagementApi& api) {

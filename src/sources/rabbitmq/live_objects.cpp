@@ -33,12 +33,12 @@ LiveObjects::LiveObjects(ManagementApi& api, const std::vector<std::string>& vho
   if (scopes_.empty()) scopes_.emplace_back();
 }
 
-void LiveObjects::request() {
-  for (const auto& scope : scopes_) request_scope(scope);
+void LiveObjects::request(std::function<void()> after_queues) {
+  for (const auto& scope : scopes_) request_scope(scope, std::exchange(after_queues, nullptr));
   api_.list("vhosts?disable_stats=true", [this](const Json& row) { add_vhost(row); });
 }
 
-void LiveObjects::request_scope(const std::string& scope) {
+void LiveObjects::request_scope(const std::string& scope, std::function<void()> after_queues) {
   // `require_access` gives the better message for a vhost that is missing or closed to the account.
   const auto on_refusal =
       scope.empty() ? ManagementApi::Refusal() : [this, scope](long) { refused_scopes_.insert(scope); };
@@ -57,7 +57,7 @@ void LiveObjects::request_scope(const std::string& scope) {
         if (topology_.queues.emplace_back(read_queue(row, "/")).down)
           topology_.down_nodes.push_back(text_of(row, "node", "unknown"));
       },
-      on_refusal);
+      on_refusal, std::move(after_queues));
   api_.list(
       "exchanges" + scope + "?disable_stats=true",
       [this](const Json& row) {

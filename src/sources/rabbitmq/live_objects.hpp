@@ -15,8 +15,9 @@ class LiveObjects {
   /// No `vhosts` means all.
   LiveObjects(ManagementApi& api, const std::vector<std::string>& vhosts, Topology& topology);
 
-  /// The requests are answered in the API's `wait`.
-  void request();
+  /// The requests are answered in the API's `wait`. `after_queues` runs once, while the bindings, which are
+  /// the slowest list, are probably still under way.
+  void request(std::function<void()> after_queues);
 
   /// Throws Error if a chosen vhost is missing or closed to the account, or if every vhost is closed.
   void require_access(bool is_administrator) const;
@@ -28,7 +29,7 @@ class LiveObjects {
   const std::vector<std::string>& scopes() const { return scopes_; }
 
  private:
-  void request_scope(const std::string& scope);
+  void request_scope(const std::string& scope, std::function<void()> after_queues);
   void add_vhost(const Json& row);
 
   ManagementApi& api_;

@@ -15,14 +15,6 @@ constexpr std::chrono::milliseconds shortest_pause{25};
 constexpr std::string_view waiting_notice =
     "Waiting for the broker to list new consumers (--no-wait skips this)";
 
-void keep_open(ManagementApi& api, std::set<std::string>& socket_names) {
-  std::set<std::string> open;
-  request_open_connections(api,
-                           [&](const Json& row) { open.insert(socket_names.extract(text_of(row, "name"))); });
-  api.wait();
-  socket_names = std::move(open);
-}
-
 /// Returns whether it found any.
 bool drop_listed(ManagementApi& api, std::set<std::string>& socket_names) {
   const std::size_t before = socket_names.size();
@@ -35,13 +27,21 @@ bool drop_listed(ManagementApi& api, std::set<std::string>& socket_names) {
 
 }  // namespace
 
+void request_still_open(ManagementApi& api, std::set<std::string>& socket_names) {
+  request_open_connections(api, [&socket_names, asked = std::exchange(socket_names, {})](const Json& row) {
+    if (const auto found = asked.find(text_of(row, "name")); found != asked.end())
+      socket_names.insert(*found);
+  });
+}
+
 bool await_connections(ManagementApi& api, std::set<std::string> socket_names) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   bool some_stayed = false;
   while (!socket_names.empty()) {
     // Most new connections are short ones, and this is the cheaper question.
-    keep_open(api, socket_names);
+    request_still_open(api, socket_names);
+    api.wait();
     if (socket_names.empty()) break;
     progress(waiting_notice);
     some_stayed = drop_listed(api, socket_names) || some_stayed;

@@ -16,7 +16,8 @@ namespace rabbitmq_graph {
 class LiveClients {
  public:
   void request_connections(ManagementApi& api);
-  void request_consumers(ManagementApi& api, const ManagementApi::Refusal& on_refusal);
+  void request_consumers(ManagementApi& api, const ManagementApi::Refusal& on_refusal,
+                         std::function<void()> then = {});
 
   /// RabbitMQ 4 does not say whose an AMQP 1.0 consumer is, but each such connection tells its own. Follows
   /// the two requests above.
