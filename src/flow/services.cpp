@@ -1,6 +1,7 @@
 #include "rabbitmq_graph/flow/services.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "flow/courier.hpp"
@@ -9,6 +10,7 @@
 #include "rabbitmq_graph/flow/convention.hpp"
 #include "rabbitmq_graph/flow/dead_letters.hpp"
 #include "rabbitmq_graph/flow/walk.hpp"
+#include "rabbitmq_graph/model/library_bindings.hpp"
 #include "rabbitmq_graph/model/routing_key.hpp"
 
 namespace rabbitmq_graph {
@@ -38,6 +40,7 @@ class ServiceMapper {
     add_known_senders(Evidence::seen);
     add_known_senders(Evidence::declared);
     std::vector<const Connection*> unexplained = ways_out_of_exchanges();
+    drop_idle_library_bindings(unexplained);
     const auto explain = [&](bool (ServiceMapper::*add)(const Connection&)) {
       std::erase_if(unexplained, [&](const Connection* way) { return courier_.was_used(*way); });
       std::erase_if(unexplained, [&](const Connection* way) { return (this->*add)(*way); });
@@ -83,6 +86,19 @@ class ServiceMapper {
       return graph_.connections()[index].kind == ConnectionKind::dead_letter;
     };
     return std::ranges::all_of(out, is_dead_letter) && gets_rejects_[way.from];
+  }
+
+  /// A service whose senders are known gets no guessed ones for the bindings that its library always makes.
+  void drop_idle_library_bindings(std::vector<const Connection*>& ways) const {
+    std::set<std::size_t> served;
+    for (const Delivery& delivery : map_.deliveries) served.insert(delivery.reader);
+    const auto leads_to_served = [&](std::size_t index) {
+      return served.contains(graph_.connections()[index].to);
+    };
+    std::erase_if(ways, [&](const Connection* way) {
+      return way->binding != nullptr && is_made_in_any_case(graph_.topology(), *way->binding) &&
+             std::ranges::any_of(graph_.outgoing(way->to), leads_to_served);
+    });
   }
 
   bool add_by_key(const Connection& way) {
