@@ -28,7 +28,7 @@ const HEADINGS = [
     exchange: "Comes through exchanges",
     topic: "Comes through topics",
     queue: "Comes through queues",
-    reject: "Gets the rejects of",
+    reject: "May get the rejects of",
   },
   {
     entity: "Sends entities",
@@ -41,8 +41,8 @@ const HEADINGS = [
 ];
 
 /** @param {Reach} reach */
-function reached({ nodes, start }) {
-  return [...nodes.keys()].filter((node) => node !== start);
+function reached({ nodes }) {
+  return [...nodes.values()].filter((visit) => visit.link).map((visit) => visit.node);
 }
 
 /**
@@ -63,16 +63,31 @@ function partsOf(reach, main) {
 }
 
 /**
+ * What a reader rejects does not pass through it, but is part of its story.
+ * @param {Vertex} reader
+ * @returns {Part} The way from its queues to the first queues that hold their dead letters.
+ */
+function rejectsOf(reader) {
+  const queues = new Set(reader.incoming.filter((link) => link.look.kind === "consumes").map((link) => link.from));
+  const follows = (/** @type {Link} */ link) =>
+    link.from.kind === "exchange" || (queues.has(link.from) && isReject(link));
+  const reach = walk([...queues], false, { follows });
+  return { heading: "What it rejects goes to", nodes: reached(reach), reach };
+}
+
+/**
  * @param {Vertex} node
  * @param {number} depth
  */
 function around(node, depth) {
-  const reaches = [true, false].map((upstream) => walk(node, upstream, { depth }));
+  const reaches = [true, false].map((upstream) => walk([node], upstream, { depth }));
   const parts = reaches.flatMap((reach) =>
-    partsOf(reach, walk(node, reach.upstream, { depth, follows: (link) => !isReject(link) })),
+    partsOf(reach, walk([node], reach.upstream, { depth, follows: (link) => !isReject(link) })),
   );
+  const rejects = rejectsOf(node);
   const [before, after] = reaches.map(({ nodes }) => nodes.size - 1);
-  return { reaches, parts, verdict: `${countOf(before, "node")} upstream, ${after.toLocaleString("en")} downstream.` };
+  const verdict = `${countOf(before, "node")} upstream, ${after.toLocaleString("en")} downstream.`;
+  return { reaches: [...reaches, rejects.reach], parts: [...parts, rejects], verdict };
 }
 
 /**
@@ -82,8 +97,8 @@ function around(node, depth) {
  */
 export function deliveriesOf(exchange, text) {
   const key = keysOf(text, false);
-  const reach = walk(exchange, false, { key, follows: (link) => !isReject(link) });
-  const certain = walk(exchange, false, { key, follows: (link) => !isReject(link) && !link.traits.has("doubtful") });
+  const reach = walk([exchange], false, { key, follows: (link) => !isReject(link) });
+  const certain = walk([exchange], false, { key, follows: (link) => !isReject(link) && !link.traits.has("doubtful") });
   const queues = reached(reach).filter((node) => node.kind === "queue" && !node.traits.has("missing"));
   return {
     reach,
@@ -108,7 +123,7 @@ export function inWords({ sure, unsure }) {
 function tried(exchange, text) {
   const { reach, sure, unsure } = deliveriesOf(exchange, text);
   const follows = (/** @type {Link} */ link) => ["binding", "alternate", "publishes"].includes(link.look.kind);
-  const behind = walk(exchange, true, { key: keysOf(text, false), depth: 1, follows });
+  const behind = walk([exchange], true, { key: keysOf(text, false), depth: 1, follows });
   const publishing = [...behind.links].filter((link) => link.look.kind === "publishes");
   const known = new Set(publishing.filter((link) => link.gives !== ANY_KEY).map((link) => link.from));
   const others = new Set(publishing.map((link) => link.from).filter((node) => !known.has(node)));
@@ -141,14 +156,14 @@ function tried(exchange, text) {
  */
 function wayBetween(from, to) {
   const end =
-    walk(from, false, { follows: (link) => !isReject(link) }).nodes.get(to) ?? walk(from, false, {}).nodes.get(to);
+    walk([from], false, { follows: (link) => !isReject(link) }).nodes.get(to) ?? walk([from], false, {}).nodes.get(to);
   /** @type {Visit[]} */
   const visits = [];
   for (let visit = end; visit; visit = visit.before) visits.unshift(visit);
   const links = new Set(visits.flatMap((visit) => visit.link ?? []));
   // A retry passes a node twice, and the first time counts.
   const nodes = new Map([...Map.groupBy(visits, (visit) => visit.node)].map(([node, [first]]) => [node, first]));
-  return end && { start: from, upstream: false, nodes, links, goesOn: false };
+  return end && { starts: [from], upstream: false, nodes, links, goesOn: false };
 }
 
 /**
@@ -158,7 +173,7 @@ function wayBetween(from, to) {
 function path(node, far) {
   const reach = wayBetween(node, far) ?? wayBetween(far, node);
   if (!reach) {
-    const alone = [node, far].map((end) => walk(end, false, { depth: 0 }));
+    const alone = [node, far].map((end) => walk([end], false, { depth: 0 }));
     return {
       reaches: alone,
       parts: [],
@@ -167,7 +182,7 @@ function path(node, far) {
   }
   const steps = countOf(reach.links.size, "step");
   const verdict =
-    reach.start === node ? `The shortest way has ${steps}.` : `Messages go only the other way, in ${steps}.`;
+    reach.starts[0] === node ? `The shortest way has ${steps}.` : `Messages go only the other way, in ${steps}.`;
   return { reaches: [reach], parts: [{ heading: "The way", nodes: [...reach.nodes.keys()], reach }], verdict };
 }
 

@@ -18,21 +18,12 @@ const CROWD_LIMITS = [24, 12, 8, 6, 4, 3, 2];
 const READABLE_SCALE = 0.68;
 const LEAST_SCALE = 0.4;
 const MAX_BOXES_A_SIDE = 40;
+const FEW_REJECTS = 2;
 const MORE_AT_A_TIME = 20;
 
 /** @typedef {{name: string, members: Vertex[], link: Link, parent: Vertex, upstream: boolean}} Crowd */
 
 /** @typedef {{reach: Reach, children: Map<Vertex | undefined, Visit[]>}} Tree Who led to whom first. */
-
-/**
- * @param {Reach} reach
- * @returns {Tree} With the main road before the rejects.
- */
-function treeOf(reach) {
-  const byReject = (/** @type {Visit} */ { link }) => Number(link !== undefined && isReject(link));
-  const visits = [...reach.nodes.values()].sort((a, b) => byReject(a) - byReject(b));
-  return { reach, children: Map.groupBy(visits, (visit) => visit.before?.node) };
-}
 
 /**
  * @param {Visit | undefined} visit
@@ -45,29 +36,43 @@ function isByDetour(visit) {
 }
 
 /**
- * Goes outwards from the start, the nearest first, and leaves out what is past the limits.
+ * @param {Visit[]} children
+ * @param {number} limit
+ * @returns {[sort: string, visits: Visit[], limit: number][]} Beside a main road, many rejects are only counted.
+ */
+function sortsOf(children, limit) {
+  const rejects = children.filter(({ link }) => link && isReject(link));
+  const main = children.filter(({ link }) => !link || !isReject(link));
+  return [
+    ["main", main, limit],
+    ["rejects", rejects, main.length > 0 && rejects.length > FEW_REJECTS ? 0 : limit],
+  ];
+}
+
+/**
+ * Goes outwards from the starts, the nearest first, and leaves out what is past the limits.
  * @param {Tree} tree
+ * @param {Vertex[]} starts
  * @param {number} limit
  * @param {string[]} more
  * @returns {{nodes: Vertex[], crowds: Crowd[]}}
  */
-function excerptOf({ reach, children: childrenOf }, limit, more) {
-  const nodes = [reach.start];
+function excerptOf({ reach: { upstream }, children }, starts, limit, more) {
+  const nodes = [...starts];
   /** @type {Crowd[]} */
   const crowds = [];
   const room = MAX_BOXES_A_SIDE + 3 * MORE_AT_A_TIME * more.length;
   for (const parent of nodes) {
-    const children = childrenOf.get(parent) ?? [];
-    const name = `${reach.upstream ? "to" : "from"}:${parent.id}`;
-    const asked = more.filter((each) => each === name).length * MORE_AT_A_TIME;
-    const allowed = asked + (nodes.length < room ? limit : 0);
-    // A box for one more would take the room of that one.
-    const kept =
-      children.length <= allowed + 1 && nodes.length < 3 * room ? children.length : Math.min(allowed, children.length);
-    nodes.push(...children.slice(0, kept).map(({ node }) => node));
-    if (kept === children.length) continue;
-    const members = children.slice(kept).map(({ node }) => node);
-    crowds.push({ name, members, link: /** @type {Link} */ (children[kept].link), parent, upstream: reach.upstream });
+    for (const [sort, visits, most] of sortsOf(children.get(parent) ?? [], nodes.length < room ? limit : 0)) {
+      const name = `${sort}-${upstream ? "to" : "from"}:${parent.id}`;
+      const allowed = most + more.filter((each) => each === name).length * MORE_AT_A_TIME;
+      // A box for one more would take the room of that one.
+      const kept = visits.length === allowed + 1 && nodes.length < 3 * room ? visits.length : allowed;
+      const all = visits.map((visit) => visit.node);
+      nodes.push(...all.slice(0, kept));
+      const link = visits[kept]?.link;
+      if (link) crowds.push({ name, members: all.slice(kept), link, parent, upstream });
+    }
   }
   return { nodes, crowds };
 }
@@ -118,8 +123,21 @@ function linesAmong(nodes, reaches) {
  * @param {string[]} more
  * @returns {{cards: Card[], lines: Line[]}}
  */
-function sketchOf({ view, node: start, reaches }, trees, limit, more) {
-  const excerpts = trees.map((tree) => excerptOf(tree, limit, more));
+function sketchOf({ view, node: start, far, reaches }, trees, limit, more) {
+  /** @type {ReturnType<typeof excerptOf>[]} */
+  const excerpts = [];
+  for (const tree of trees) {
+    // A reach that does not start at an end of the question goes on from what is already drawn.
+    const drawn = new Set([start, far, ...excerpts.flatMap((excerpt) => excerpt.nodes)]);
+    excerpts.push(
+      excerptOf(
+        tree,
+        tree.reach.starts.filter((node) => drawn.has(node)),
+        limit,
+        more,
+      ),
+    );
+  }
   // The layout lets the line that closes a loop turn back. With the main road first, that is the retry.
   const senders = excerpts.flatMap(({ nodes }, at) =>
     reaches[at].upstream ? nodes.filter((node) => !isByDetour(reaches[at].nodes.get(node))).reverse() : [],
@@ -131,7 +149,7 @@ function sketchOf({ view, node: start, reaches }, trees, limit, more) {
   for (const crowd of excerpts.flatMap((excerpt) => excerpt.crowds)) {
     const ends = [nodes.indexOf(crowd.parent), cards.push(crowdCard(crowd)) - 1];
     const [from, to] = crowd.upstream ? ends.reverse() : ends;
-    lines.push({ from, to, look: crowd.link.look, labels: [] });
+    lines.push({ from, to, look: crowd.link.look, labels: isReject(crowd.link) ? ["dead-letter"] : [] });
   }
   return { cards, lines };
 }
@@ -142,7 +160,10 @@ function sketchOf({ view, node: start, reaches }, trees, limit, more) {
  * @returns {Scene}
  */
 export function answerScene(answer, stage) {
-  const trees = answer.reaches.map(treeOf);
+  const trees = answer.reaches.map((reach) => ({
+    reach,
+    children: Map.groupBy(reach.nodes.values(), (visit) => visit.before?.node),
+  }));
   const attempt = (/** @type {number} */ limit, /** @type {string[]} */ more) => {
     const { cards, lines } = sketchOf(answer, trees, limit, more);
     return { cards, ...inLayers(cards, lines, stage) };
@@ -164,7 +185,7 @@ export function answerScene(answer, stage) {
   const boxes = cards.map((card, at) =>
     drawCard(card, corners[at], card.node !== undefined && [answer.node, answer.far].includes(card.node)),
   );
-  const about = more.at(-1)?.replace(/^\w+:/, "") ?? answer.node.id;
+  const about = more.at(-1)?.replace(/^[^:]+:/, "") ?? answer.node.id;
   const focus = Math.max(
     0,
     cards.findIndex((card) => card.node?.id === about),
@@ -173,6 +194,6 @@ export function answerScene(answer, stage) {
     width,
     height,
     element: svg("g", {}, [drawLines(), ...boxes]),
-    focus: { ...cards[focus], ...corners[focus], below: LEAST_SCALE },
+    focus: { ...cards[focus], ...corners[focus], below: more.length > 0 ? READABLE_SCALE : LEAST_SCALE },
   };
 }

@@ -37,12 +37,17 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** @param {string} noun */
+export function pluralOf(noun) {
+  return `${noun}s`.replace(/tys$/, "ties");
+}
+
 /**
  * @param {number} count
  * @param {string} noun
  */
 export function countOf(count, noun) {
-  return `${NUMBERS.format(count)} ${count === 1 ? noun : `${noun}s`.replace(/tys$/, "ties")}`;
+  return `${NUMBERS.format(count)} ${count === 1 ? noun : pluralOf(noun)}`;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { hrefOf } from "./address.js";
 import { nodeCard } from "./answer_scene.js";
-import { countsByKind, svg } from "./dom.js";
+import { countsByKind, pluralOf, svg } from "./dom.js";
 import { cardOf, CROWD_LOOK, drawCard, INK } from "./drawing.js";
 
 /** @import { Vertex, View } from "./data.js" */
@@ -12,6 +12,7 @@ import { cardOf, CROWD_LOOK, drawCard, INK } from "./drawing.js";
 /** @typedef {Size & {members: Vertex[], draw: (corner: Point, placed: Placed[]) => SVGElement}} Tile */
 
 const MAX_LOOSE_MEMBERS = 40;
+const MAX_TALL_GROUPS = 18;
 const MAX_RANGES = 16;
 const TILE_GAP = 9;
 const FRAME_HEADING = 30;
@@ -23,8 +24,7 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
  */
 function divided(members) {
   const [byVhost, byKind] = [Map.groupBy(members, (node) => node.vhost), Map.groupBy(members, (node) => node.kind)];
-  if (byKind.size > 1)
-    return [...byKind].map(([kind, nodes]) => [countsByKind(nodes)[0].replace(/^\S+ /, "") || kind, nodes]);
+  if (byKind.size > 1) return [...byKind].map(([kind, nodes]) => [pluralOf(kind), nodes]);
   if (byVhost.size > 1 && byVhost.size <= MAX_RANGES)
     return [...byVhost].map(([vhost, nodes]) => [`vhost ${vhost}`, nodes]);
   const nameOf = (/** @type {Vertex} */ node) => (byVhost.size > 1 ? `${node.vhost} ${node.title}` : node.title);
@@ -76,6 +76,13 @@ export class GroupTree {
     return [...groups.map(({ name, members }) => this.#group(name, name, members)), ...rest];
   }
 
+  /** @param {Vertex[]} members Where groups are many, each has room only for its most numerous kind. */
+  #captionsOf(members) {
+    const kinds = [...Map.groupBy(members, (node) => node.kind).values()].sort((a, b) => b.length - a.length);
+    if (this.view.groups.length <= MAX_TALL_GROUPS || kinds.length === 1) return countsByKind(members);
+    return [`${countsByKind(kinds[0])} + ${members.length - kinds[0].length}`];
+  }
+
   /** @param {Vertex} node */
   #single(node) {
     return this.#closed(nodeCard(node, this.view), [node]);
@@ -106,7 +113,11 @@ export class GroupTree {
     const open = isOpen ? this.open.filter((each) => !`${each}/`.startsWith(`${path}/`)) : [...this.open, path];
     const href = hrefOf({ view: this.view.name, open });
     const findings = members.flatMap((node) => node.findings);
-    const card = cardOf(`${isOpen ? "▾" : "▸"} ${name}`, countsByKind(members), { look: CROWD_LOOK, href, findings });
+    const card = cardOf(`${isOpen ? "▾" : "▸"} ${name}`, this.#captionsOf(members), {
+      look: CROWD_LOOK,
+      href,
+      findings,
+    });
     if (!isOpen) return this.#closed(card, members);
 
     const tiles =

@@ -8,7 +8,7 @@ import { ANY_KEY, commonKeys, covers, overlap } from "./keys.js";
 /** @typedef {{node: Vertex, keys: Keys, link?: Link, before?: Visit}} Visit */
 /**
  * @typedef {object} Reach
- * @property {Vertex} start
+ * @property {Vertex[]} starts
  * @property {boolean} upstream
  * @property {Map<Vertex, Visit>} nodes Each with its first visit, the nearest first.
  * @property {Set<Link>} links
@@ -54,14 +54,14 @@ function stepBack(link, keys, isBare) {
 }
 
 /**
- * @param {Vertex} start
+ * @param {Vertex[]} starts
  * @param {boolean} upstream
  * @param {WalkOptions} options
  * @returns {Reach}
  */
-export function walk(start, upstream, { key, depth = Infinity, follows = () => true }) {
+export function walk(starts, upstream, { key, depth = Infinity, follows = () => true }) {
   /** @type {Reach} */
-  const reach = { start, upstream, nodes: new Map(), links: new Set(), goesOn: false };
+  const reach = { starts, upstream, nodes: new Map(), links: new Set(), goesOn: false };
   /** @type {Map<Vertex, Set<Keys>>} */
   const seen = new Map();
   /** @type {Visit[][]} The visits still to be continued, by the number of applications passed. */
@@ -77,8 +77,9 @@ export function walk(start, upstream, { key, depth = Infinity, follows = () => t
     if (!visit.link || !(node.traits.has("end") || (key && node.traits.has("ends-message")))) round.push(visit);
   };
   const linksAt = (/** @type {Vertex} */ node) => (upstream ? node.incoming : node.outgoing).filter(follows);
-  for (const keys of key ? [key] : upstream || start.holds.length === 0 ? [ANY_KEY] : start.holds) {
-    add({ node: start, keys }, rounds[0]);
+  for (const node of starts) {
+    const held = upstream || node.holds.length === 0 ? [ANY_KEY] : node.holds;
+    for (const keys of key ? [key] : held) add({ node, keys }, rounds[0]);
   }
 
   for (let distance = 0; distance < depth && rounds[distance].length > 0; rounds[++distance + 1] = []) {

@@ -1,17 +1,38 @@
-"""Times pictures against `dot` on the plain graph: a box for each object, an edge for each connection."""
+"""Times pictures against `dot` on the plain graph: a box for each object, an edge for each connection.
+
+Also weighs the HTML page, and times it in Chromium.
+"""
 
 import json
 import os
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlencode
 
+from lab.browser import in_browser
 from lab.shapes import generate
-from lab.timing import BINARY, MAX_GROWTH, Cost
+from lab.timing import BINARY, Cost
 
 # For each number of queues, how many times faster than dot we must be.
 TARGETS = {100: {"svg": 2, "png": 2}, 500: {"svg": 20, "png": 10}, 1000: {"svg": 100, "png": 25}}
 MAX_MIB = 475
+MAX_GROWTH = 25  # In time, for ten times the input. Anything quadratic would take a hundred.
+PAGE_LIMITS = {"MB": 4, "ms to open": 1000, "ms for the slowest click": 100}
+# From the click until the frame after the answer.
+PAGE_TIMES = """return page.evaluate(async (ids) => {
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await painted();
+    const opened = performance.now();
+    const clicks = [];
+    for (const hash of ids) {
+        const start = performance.now();
+        await new Promise((done) => { addEventListener("hashchange", done, { once: true }); location.hash = hash; });
+        await painted();
+        clicks.push(performance.now() - start);
+    }
+    return [opened, Math.max(...clicks)];
+}, %s);"""
 
 
 def cpu_cost_of(command: list[str], runs: int) -> Cost:
@@ -67,9 +88,24 @@ def growth(folder: Path) -> bool:
     return met
 
 
+def page(folder: Path) -> bool:
+    """Opens a group, and selects a busy exchange, the dead-letter exchange, and some services and queues."""
+    command, file = drawing(folder, 5000), folder / "page.html"
+    subprocess.run([*command, "-o", str(file)], capture_output=True, check=True)
+    nodes = json.loads(subprocess.run([*command, "--format=json"], capture_output=True, check=True).stdout)["nodes"]
+    ids = ["exchange:/:order.events", "exchange:/:dlx", *(node["id"] for node in nodes[::500])]
+    clicks = ["open=order", *(urlencode({"node": id}) for id in ids)]
+    runs = [in_browser(file, PAGE_TIMES % json.dumps(clicks)) for _ in range(3)]
+    figures = [file.stat().st_size / 1e6, *(min(column) for column in zip(*runs))]
+    results = [figure <= limit for figure, limit in zip(figures, PAGE_LIMITS.values())]
+    for figure, (unit, limit), met in zip(figures, PAGE_LIMITS.items(), results):
+        print(f"| 5,000 | html | | | {figure:.1f} {unit} | {limit}: {verdict(met)} |")
+    return all(results)
+
+
 def main() -> bool:
     """Returns whether every target is met."""
     print("| Queues | Format | Ours (CPU s) | dot (CPU s) | Result | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         met = [against_dot(Path(name), queues) for queues in TARGETS]
-        return growth(Path(name)) and all(met)
+        return all([*met, growth(Path(name)), page(Path(name))])

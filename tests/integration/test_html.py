@@ -42,6 +42,14 @@ def test_a_selection_and_a_key_get_pictures_of_their_own(tmp_path, browser):
     ]
 
 
+def test_a_reader_shows_where_its_own_rejects_end_up(tmp_path):
+    script = 'return [await drawn(), await texts("#panel section:last-child > *")]'
+    page = page_of(tmp_path, cases().snapshot(), "--view=flow")
+    boxes, (heading, _) = explore(page, script, address(node="application:uac-reader"))
+    assert boxes == ["dead", "events", "uac", "uac-reader", "uac-sender", "uac.dlq"]
+    assert heading == "What it rejects goes to"
+
+
 def test_one_widens_steps_on_and_asks_for_a_path(lab):
     script = """await click(name("door.entry.twitter"));
         const seen = [await drawn()];

@@ -68,6 +68,7 @@ def test_all_that_a_selection_reaches_is_what_focus_keeps(islands, view):
     found = answers(page, [address(view=view, node=node["id"], depth="Infinity") for node in nodes])
     for node, lists in zip(nodes, found, strict=True):
         kept = diagram(source, f"--view={view}", f"--focus={node['kind']}:{node['name']}")["nodes"]
+        lists.pop("What it rejects goes to", None)
         assert {node["id"]}.union(*lists.values()) == {each["id"] for each in kept}, node["id"]
 
 
