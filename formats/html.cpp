@@ -63,10 +63,11 @@ std::string view_json(const Diagram& diagram, const FormatInput& input, PageLexi
 
 std::string page_data(const FormatInput& input) {
   PageLexicon lexicon;
-  const std::vector<Diagram> views = input.views ? input.views() : std::vector{input.diagram};
+  const Story story = input.story ? input.story() : Story{};
+  std::vector<Diagram> views = input.views ? input.views() : std::vector{input.diagram};
+  views.insert(views.end(), story.views.begin(), story.views.end());
   const std::string drawn =
       json_list(views, [&](const Diagram& view) { return view_json(view, input, lexicon); });
-  const Story story = input.story ? input.story() : Story{};
   const std::string lists = json_list(story.lists, [&](const RemarkList& list) {
     return fmt::format(
         R"({{"title":{},"advice":{},"marks":{},"remarks":{}}})", json_string(visible(list.title)),

@@ -53,7 +53,7 @@ function reached({ nodes }) {
 function partsOf(reach, main) {
   const headings = HEADINGS[Number(!reach.upstream)];
   const sortOf = (/** @type {Vertex} */ node) =>
-    !main.nodes.has(node) ? "reject" : node.kind in headings ? node.kind : "other";
+    !main.nodes.has(node) ? "reject" : node.kind in headings && !node.traits.has("outside") ? node.kind : "other";
   const sorts = Map.groupBy(new Set([...reached(main), ...reached(reach)]), sortOf);
   return Object.entries(headings).map(([sort, heading]) => ({
     heading,
@@ -85,9 +85,15 @@ function around(node, depth) {
     partsOf(reach, walk([node], reach.upstream, { depth, follows: (link) => !isReject(link) })),
   );
   const rejects = rejectsOf(node);
+  // The rejects of others are of least interest.
+  const rank = (/** @type {Part} */ part) => Number(part.heading === HEADINGS[0].reject);
   const [before, after] = reaches.map(({ nodes }) => nodes.size - 1);
   const verdict = `${countOf(before, "node")} upstream, ${after.toLocaleString("en")} downstream.`;
-  return { reaches: [...reaches, rejects.reach], parts: [...parts, rejects], verdict };
+  return {
+    reaches: [...reaches, rejects.reach],
+    parts: [...parts, rejects].sort((a, b) => rank(a) - rank(b)),
+    verdict,
+  };
 }
 
 /**

@@ -118,21 +118,35 @@ function portOf(box, next) {
 }
 
 /**
- * Brings each line in line with its less crowded end, so that it bends once.
+ * Gives all the lanes of a long line one place, if there is one where each has room.
+ * @param {Slot[]} lanes
+ * @param {Slot[][]} layers
+ */
+function align(lanes, layers) {
+  const limit = (/** @type {Slot} */ lane, /** @type {number} */ side) => {
+    const next = layers[lane.layer][layers[lane.layer].indexOf(lane) + side];
+    return next ? next.across - (side * (next.breadth + lane.breadth)) / 2 : side * Infinity;
+  };
+  const [least, most] = [
+    Math.max(...lanes.map((lane) => limit(lane, -1))),
+    Math.min(...lanes.map((lane) => limit(lane, 1))),
+  ];
+  const across = Math.min(most, Math.max(least, lanes[0].across));
+  if (least <= most) for (const lane of lanes) lane.across = across;
+}
+
+/**
+ * Brings each short line in line with its less crowded end, so that it bends once.
  * @param {Slot[][]} ways
  * @param {Slot[][]} layers
  */
 function straighten(ways, layers) {
-  for (const way of ways) {
-    const ends = [way.slice(0, 2), way.slice(-2).reverse()];
-    const [leaving, arriving] = ends.map(
-      ([box, next]) => box.neighbours.filter(({ layer }) => layer === next.layer).length,
-    );
-    const [box, next] = ends[Number(arriving <= leaving)];
-    // A long line has boxes to get round, and keeps its lanes.
-    if (way.length === 3) next.across = portOf(box, next);
+  for (const way of ways.filter(({ length }) => length === 3)) {
+    const crowd = (/** @type {Slot} */ box) => box.neighbours.filter(({ layer }) => layer === way[1].layer).length;
+    way[1].across = portOf(crowd(way[2]) <= crowd(way[0]) ? way[2] : way[0], way[1]);
   }
-  for (const layer of layers) if (!layer.some((slot) => slot.isBox)) spread(layer.sort((a, b) => a.across - b.across));
+  layers.forEach((layer) => spread(layer.sort((a, b) => a.across - b.across)));
+  for (const way of ways.filter(({ length }) => length > 3)) align(way.slice(1, -1), layers);
 }
 
 /**
@@ -215,7 +229,7 @@ function slotsFor(boxes, arcs, downwards) {
 export function layOut(boxes, arcs, downwards) {
   const { layers, boxSlots, ways } = slotsFor(boxes, arcs, downwards);
   untangle(layers.filter(Boolean));
-  straighten(ways, layers.filter(Boolean));
+  straighten(ways, layers);
   const bands = bandsOf(layers);
   const sides = layers.flatMap((layer) => [
     layer[0].across - layer[0].breadth / 2,

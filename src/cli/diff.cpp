@@ -54,7 +54,7 @@ int run_diff(const DiffArguments& arguments) {
   const auto story = [&] {
     const std::string sides =
         side_name(arguments.old_path) + " → " + side_name(source_arguments.source.read_topology);
-    return diff_story(old_graph, new_graph, diff, "Changes: " + sides);
+    return diff_story(old_graph, new_graph, diff, arguments.filter, "Changes: " + sides);
   };
   output.write(format == "text" ? diff_text(diff, {output.takes_colour()})
                : format == "markdown"

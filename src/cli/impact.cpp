@@ -57,7 +57,8 @@ int run_impact(const ImpactArguments& arguments) {
   } else {
     diagram.notes.insert(diagram.notes.begin(), headline);
     diagram.notes.insert(diagram.notes.end(), caveats.begin(), caveats.end());
-    output.write(render_diagram(diagram, format, output, [&] { return Story{headline}; }));
+    output.write(
+        render_diagram(diagram, format, output, [&] { return impact_story(*diagram.affected, headline); }));
   }
   source.commit();
   return impact.harms.empty() ? exit_fine : exit_finding;

@@ -33,7 +33,13 @@ std::string owner_of(const ServiceMap& map, std::size_t party) {
   return component == nullptr ? "" : component->owner;
 }
 
-/// Reads on from the application's name.
+const char* heading_before(const std::vector<Affected>& all, const Affected& each) {
+  if (&each == all.data()) return "Who is affected";
+  return each.direct == (&each - 1)->direct ? nullptr : "Further downstream";
+}
+
+}  // namespace
+
 std::string harm_words(const Affected& affected, const Affected::Exchanged& flow) {
   const std::string what = flow.keys.empty() ? "messages" : short_list(flow.keys);
   if (affected.effect == Effect::unheard)
@@ -41,13 +47,6 @@ std::string harm_words(const Affected& affected, const Affected::Exchanged& flow
   return fmt::format("{} {} from {}", affected.direct ? "no longer gets" : "may no longer get", what,
                      flow.peer);
 }
-
-const char* heading_before(const std::vector<Affected>& all, const Affected& each) {
-  if (&each == all.data()) return "Who is affected";
-  return each.direct == (&each - 1)->direct ? nullptr : "Further downstream";
-}
-
-}  // namespace
 
 std::vector<Affected> affected_of(const Impact& impact) {
   const ServiceMap& map = impact.map;
@@ -64,6 +63,12 @@ std::vector<Affected> affected_of(const Impact& impact) {
     }
     Affected& affected = all.emplace_back(Affected{party_words(map, harm.party, reads), false,
                                                    owner_of(map, harm.party), harm.effect, harm.direct});
+    const Delivery& first = map.deliveries[harm.deliveries.front()];
+    const bool is_nameless =
+        map.is_vertex(harm.party) && map.graph->vertices()[harm.party].named_by == Naming::none;
+    affected.place = map.ref_of(!is_nameless ? harm.party
+                                : reads      ? first.source
+                                             : map.sends[first.send].entry.vertex);
     affected.is_unknown = affected.application != map.ref_of(harm.party).name;
     for (const auto& [peer, seen] : by_peer)
       affected.flows.push_back(

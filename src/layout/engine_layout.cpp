@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "layout/boxes.hpp"
@@ -29,34 +28,29 @@ struct Island {
 /// Graphviz's own packing drops edge labels, so each connected part is placed alone. Frames that a line
 /// leaves go into one run, as clusters.
 std::vector<Island> islands_of(const Sketch& sketch) {
-  std::vector<std::size_t> leader(sketch.items.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto find = [&](std::size_t item) {
-    while (leader[item] != item) item = leader[item] = leader[leader[item]];
-    return item;
-  };
   std::map<std::string_view, std::size_t> open_frames;
   for (const Bundle& bundle : sketch.bundles) {
-    leader[find(bundle.to)] = find(bundle.from);
     if (sketch.items[bundle.from].frame == sketch.items[bundle.to].frame) continue;
     for (const std::size_t end : {bundle.from, bundle.to}) open_frames.emplace(sketch.items[end].frame, end);
   }
   open_frames.erase("");
-  for (std::size_t item = 0; item < leader.size(); ++item) {
+  std::vector<std::pair<std::size_t, std::size_t>> framed_together;
+  for (std::size_t item = 0; item < sketch.items.size(); ++item) {
     const auto open = open_frames.find(sketch.items[item].frame);
-    if (open != open_frames.end()) leader[find(item)] = find(open->second);
+    if (open != open_frames.end()) framed_together.emplace_back(item, open->second);
   }
+  const std::vector<std::size_t> leader = connected_parts(sketch, std::move(framed_together));
 
   std::vector<Island> islands;
   std::map<std::size_t, std::size_t> island_of;
   for (std::size_t item = 0; item < leader.size(); ++item) {
-    const auto [found, is_new] = island_of.emplace(find(item), islands.size());
+    const auto [found, is_new] = island_of.emplace(leader[item], islands.size());
     if (is_new) islands.emplace_back();
     Island& island = islands[found->second];
     island.items.push_back(item);
     island.bundles.insert(island.bundles.end(), sketch.items[item].out.begin(), sketch.items[item].out.end());
   }
-  for (const auto& [frame, item] : open_frames) islands[island_of[find(item)]].clusters.push_back(frame);
+  for (const auto& [frame, item] : open_frames) islands[island_of[leader[item]]].clusters.push_back(frame);
   return islands;
 }
 

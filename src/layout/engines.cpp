@@ -1,6 +1,7 @@
 #include "rabbitmq_graph/layout/engines.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -27,14 +28,15 @@ constexpr double max_dot_length = 2400;
 /// A map of services or groups is for a README, where a page has some 900 pixels.
 constexpr double map_width = 1000;
 constexpr double max_dot_map_width = 1100;
-constexpr std::size_t max_map_nodes = 60;
+constexpr std::size_t max_readme_map_nodes = 80;
+constexpr std::size_t max_map_nodes = 150;
 constexpr std::size_t max_lines_for_each_group = 3;
 
 /// Dot is at its best on a few nodes with not many more lines, evenly spread; beyond that, it draws a tangle.
 /// Many nodes without a line are better in stacks.
 bool suits_dot(const Sketch& sketch) {
   const auto lines_at = [](const Item& item) { return item.in.size() + item.out.size(); };
-  return sketch.bundles.size() <= sketch.items.size() * 5 / 4 + 8 &&
+  return sketch.items.size() <= max_dot_nodes && sketch.bundles.size() <= sketch.items.size() * 5 / 4 + 8 &&
          std::cmp_less_equal(std::ranges::count(sketch.items, 0U, lines_at), max_unconnected) &&
          std::ranges::all_of(sketch.items,
                              [&](const Item& item) { return lines_at(item) <= max_lines_at_a_box; }) &&
@@ -55,14 +57,26 @@ std::optional<Scene> by_dot(const Sketch& sketch, double max_width) {
   }
 }
 
+/// A map of a few dozen boxes keeps to its width however long it gets, but a larger one must not be a strip.
+std::optional<Scene> as_map(const Sketch& sketch) {
+  const std::size_t boxes = sketch.items.size();
+  if (is_grouped(sketch.diagram) && boxes <= max_readme_map_nodes &&
+      sketch.bundles.size() > max_lines_for_each_group * boxes)
+    return matrix_layout(sketch);
+  const double growth = std::max(1.0, static_cast<double>(boxes) / max_readme_map_nodes);
+  Scene scene = layer_layout(sketch, std::round(map_width * growth));
+  if (growth > 1 && scene.height > max_aspect * scene.width) return std::nullopt;
+  return scene;
+}
+
 Scene place_automatically(const Diagram& diagram) {
-  if (diagram.nodes.empty() || diagram.nodes.size() > max_dot_nodes) return bus_layout(diagram);
+  const bool is_map = is_grouped(diagram) || diagram.view == View::services;
+  if (diagram.nodes.empty() || diagram.nodes.size() > (is_map ? max_map_nodes : max_dot_nodes))
+    return bus_layout(diagram);
   const Sketch sketch = plain_sketch(diagram);
-  const bool is_map = is_grouped(diagram) && diagram.nodes.size() <= max_map_nodes;
-  if (auto scene = by_dot(sketch, is_map ? max_dot_map_width : max_dot_length)) return std::move(*scene);
-  if (!is_map) return bus_layout(diagram);
-  const bool is_dense = sketch.bundles.size() > max_lines_for_each_group * sketch.items.size();
-  return is_dense && is_grouped(diagram) ? matrix_layout(sketch) : layer_layout(sketch, map_width);
+  std::optional<Scene> scene = by_dot(sketch, is_map ? max_dot_map_width : max_dot_length);
+  if (!scene && is_map) scene = as_map(sketch);
+  return scene ? std::move(*scene) : bus_layout(diagram);
 }
 
 Scene place(const Diagram& diagram, const std::string& layout) {

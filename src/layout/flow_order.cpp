@@ -43,4 +43,18 @@ std::vector<std::size_t> flow_order(const Sketch& sketch) {
   return place;
 }
 
+std::vector<std::size_t> connected_parts(const Sketch& sketch,
+                                         std::vector<std::pair<std::size_t, std::size_t>> joined) {
+  std::vector<std::size_t> leader(sketch.items.size());
+  std::iota(leader.begin(), leader.end(), 0);
+  const auto find = [&](std::size_t item) {
+    while (leader[item] != item) item = leader[item] = leader[leader[item]];
+    return item;
+  };
+  for (const Bundle& bundle : sketch.bundles) joined.emplace_back(bundle.to, bundle.from);
+  for (const auto& [one, other] : joined) leader[find(one)] = find(other);
+  for (std::size_t item = 0; item < leader.size(); ++item) leader[item] = find(item);
+  return leader;
+}
+
 }  // namespace rabbitmq_graph

@@ -15,21 +15,28 @@ namespace {
 
 constexpr double box_room = 16;
 constexpr double lane_room = 9;
+constexpr std::size_t min_items_for_own_rows = 6;
 constexpr int sweeps = 24;
 
 class LayerPlanner {
  public:
   LayerPlanner(const Sketch& sketch, const std::vector<double>& box_widths, double width)
-      : sketch_(sketch), width_(width), order_(flow_order(sketch)), above_(box_widths.size()) {
+      : sketch_(sketch),
+        width_(width),
+        order_(flow_order(sketch)),
+        above_(box_widths.size()),
+        below_(box_widths.size()) {
     for (const double box : box_widths) plan_.slots.push_back({plan_.slots.size(), 0, box + box_room});
     for (const Bundle& bundle : sketch.bundles) {
       const auto [upper, lower] = ends_of(bundle);
-      if (upper != lower) above_[lower].push_back(upper);
+      if (upper == lower) continue;
+      above_[lower].push_back(upper);
+      below_[upper].push_back(lower);
     }
   }
 
   LayerPlan plan() && {
-    fill_rows();
+    for (std::vector<std::size_t>& batch : batches()) fill_rows(std::move(batch));
     for (const Bundle& bundle : sketch_.bundles) add_way(bundle);
     untangle();
     return std::move(plan_);
@@ -64,26 +71,60 @@ class LayerPlanner {
     return items;
   }
 
-  /// Each row takes what has all its senders above it, as far as the lines that pass leave room.
-  void fill_rows() {
+  /// Whether all that is above an item has a row. One that only sends waits for a receiver to be that far.
+  bool is_due(std::size_t item, const std::vector<bool>& placed, const std::vector<bool>& in_row) const {
+    if (!above_[item].empty())
+      return std::ranges::all_of(above_[item], [&](auto upper) { return placed[upper]; });
+    const auto is_next = [&](std::size_t lower) {
+      return std::ranges::all_of(
+          above_[lower], [&](auto upper) { return placed[upper] || in_row[upper] || above_[upper].empty(); });
+    };
+    return below_[item].empty() || std::ranges::any_of(below_[item], is_next);
+  }
+
+  /// Each row takes what is due, as far as the lines that pass leave room.
+  void fill_rows(std::vector<std::size_t> waiting) {
     std::vector<bool> placed(order_.size());
-    for (std::vector<std::size_t> waiting = items_by_urgency(); !waiting.empty();) {
+    while (!waiting.empty()) {
       std::set<LaneOwner> passing;
       for (const Bundle& bundle : sketch_.bundles) {
         if (placed[bundle.from] != placed[bundle.to]) passing.insert(lane_owner(bundle));
       }
       double used = lane_room * static_cast<double>(passing.size());
       std::vector<std::size_t>& row = plan_.rows.emplace_back();
-      for (const std::size_t item : waiting) {
-        const bool is_ready = std::ranges::all_of(above_[item], [&](auto upper) { return placed[upper]; });
-        if (!is_ready || (!row.empty() && used + plan_.slots[item].width > width_)) continue;
-        used += plan_.slots[item].width;
-        plan_.slots[item].row = plan_.rows.size() - 1;
-        row.push_back(item);
+      std::vector<bool> in_row(order_.size());
+      // The second time round, those that only send see who else is in the row.
+      for (int pass = 0; pass < 2; ++pass) {
+        for (const std::size_t item : waiting) {
+          const bool fits = row.empty() || used + plan_.slots[item].width <= width_;
+          if (in_row[item] || !fits || !is_due(item, placed, in_row)) continue;
+          used += plan_.slots[item].width;
+          plan_.slots[item].row = plan_.rows.size() - 1;
+          row.push_back(item);
+          in_row[item] = true;
+        }
       }
       for (const std::size_t item : row) placed[item] = true;
       std::erase_if(waiting, [&](std::size_t item) { return placed[item]; });
     }
+  }
+
+  /// Each large connected part gets rows of its own, and the small ones share the last.
+  std::vector<std::vector<std::size_t>> batches() const {
+    const std::vector<std::size_t> leader = connected_parts(sketch_);
+    std::map<std::size_t, std::vector<std::size_t>> parts;
+    for (const std::size_t item : items_by_urgency()) parts[leader[item]].push_back(item);
+    std::vector<std::vector<std::size_t>> large;
+    std::vector<std::size_t> small;
+    for (auto& [first, items] : parts) {
+      if (items.size() < min_items_for_own_rows)
+        small.insert(small.end(), items.begin(), items.end());
+      else
+        large.push_back(std::move(items));
+    }
+    std::ranges::stable_sort(large, std::greater{}, [](const auto& items) { return items.size(); });
+    large.push_back(std::move(small));
+    return large;
   }
 
   /// The lines of one look from one sender share a lane through a row, so a row needs few lanes. So do those
@@ -190,6 +231,7 @@ class LayerPlanner {
   double width_;
   std::vector<std::size_t> order_;
   std::vector<std::vector<std::size_t>> above_;
+  std::vector<std::vector<std::size_t>> below_;
   std::map<std::tuple<LaneOwner, std::size_t, Dash, std::string_view>, std::size_t> lanes_;
   LayerPlan plan_;
 };

@@ -21,6 +21,7 @@ constexpr Colour grid_grey{"gray60", "#9aa3af"};
 struct Crossing {
   std::vector<std::size_t> edges;
   std::size_t count = 0;
+  bool is_guess = true;  ///< Whether all of them are.
 };
 
 using Crossings = std::map<std::pair<std::size_t, std::size_t>, Crossing>;
@@ -31,6 +32,7 @@ Crossings crossings_of(const Sketch& sketch) {
     Crossing& crossing = crossings[{bundle.from, bundle.to}];
     for (const std::size_t edge : bundle.edges) {
       crossing.edges.push_back(edge);
+      crossing.is_guess &= bundle.kind == ConnectionKind::sends && bundle.style.line == Dash::dashed;
       crossing.count += std::max<std::size_t>(1, sketch.diagram.edges[edge].count);
     }
   }
@@ -38,10 +40,12 @@ Crossings crossings_of(const Sketch& sketch) {
 }
 
 /// Darker for a larger share of the largest count, so that the heavy traffic shows from afar.
-Box count_chip(std::size_t count, std::size_t largest, double width) {
+Box count_chip(const Crossing& crossing, std::size_t largest, double width) {
+  const std::size_t count = crossing.count;
   static constexpr std::array<Colour, 3> shades{{{"", "#ffffff"}, {"", "#dbe5f6"}, {"", "#aec4ea"}}};
   Box chip{{{}, width, chip_height},
            {Shape::oval, &shades[(count - 1) * shades.size() / largest], &grid_grey}};
+  if (crossing.is_guess) chip.style = {Shape::oval, chip.style.fill, &black, Dash::dashed};
   chip.texts.push_back({std::to_string(count), {width / 2, baseline(detail_font) + 0.5}, detail_font, true});
   return chip;
 }
@@ -81,8 +85,7 @@ Scene matrix_layout(const Sketch& sketch) {
     const Point end = port(ends.second, port_offset);
     const Point meeting{lanes[ends.second], start.y};
     scene.wires.push_back({{{start, meeting, {meeting.x, end.y}, end}}, {&grid_grey}, crossing.edges});
-    scene.place(count_chip(crossing.count, largest, chip_width),
-                meeting - Point{chip_width, chip_height} * 0.5);
+    scene.place(count_chip(crossing, largest, chip_width), meeting - Point{chip_width, chip_height} * 0.5);
   }
   scene.write(
       {"Each count is of the connections from the box at its left to the box that its upright line enters."},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -44,6 +45,16 @@ std::set<std::string_view> marks_in(const Scene& drawing) {
   return marks;
 }
 
+/// Other special lines carry their meaning as a label.
+std::map<std::string, EdgeStyle> lines_to_explain(const Diagram& diagram) {
+  std::map<std::string, EdgeStyle> lines;
+  for (const Edge& edge : diagram.edges) {
+    const bool is_doubtful = edge.evidence > Evidence::declared || !edge.certain;
+    if (is_doubtful && edge.change == Change::none) lines.try_emplace(meaning_of(edge), style_of(edge));
+  }
+  return lines;
+}
+
 Scene legend_for(const Scene& drawing, const Diagram& diagram) {
   const double width = std::max(drawing.width, min_text_width);
   Scene legend;
@@ -64,6 +75,12 @@ Scene legend_for(const Scene& drawing, const Diagram& diagram) {
     Scene entry;
     entry.place(sample_box(sample, diagram.view), {});
     add(std::move(entry), 10);
+  }
+  for (const auto& [meaning, style] : lines_to_explain(diagram)) {
+    Scene entry;
+    entry.write({meaning}, {.colour = muted_ink}, {36, 0});
+    entry.wires.push_back({{{{4, std::round(entry.height / 2)}, {32, std::round(entry.height / 2)}}}, style});
+    add(std::move(entry), 14);
   }
   const std::set<std::string_view> marks = marks_in(drawing);
   for (const Notation& notation : notations) {

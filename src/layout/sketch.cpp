@@ -26,6 +26,21 @@ std::vector<std::size_t> count_up(std::size_t count) {
   return numbers;
 }
 
+/// A line of the services view has all its keys in one label. They get lines that break only between keys.
+std::vector<Label> broken_between_keys(const Label& label) {
+  constexpr std::size_t max_length = 34;
+  std::vector<Label> lines;
+  std::string_view rest = label.text;
+  while (rest.size() > max_length) {
+    const std::size_t comma = std::min(rest.rfind(", ", max_length), rest.find(", ", max_length));
+    if (comma == std::string_view::npos) break;
+    lines.push_back({std::string(rest.substr(0, comma)), label.colour});
+    rest.remove_prefix(comma + 2);
+  }
+  lines.push_back({std::string(rest), label.colour});
+  return lines;
+}
+
 void describe_bundle(Bundle& bundle, const Diagram& diagram) {
   const Edge& first = diagram.edges[bundle.edges.front()];
   bundle.style = style_of(first);
@@ -43,6 +58,8 @@ void describe_bundle(Bundle& bundle, const Diagram& diagram) {
       label.text = "(no key)";
     if (!label.text.empty()) bundle.labels.push_back(std::move(label));
   }
+  if (bundle.kind == ConnectionKind::sends && bundle.labels.size() == 1)
+    bundle.labels = broken_between_keys(bundle.labels.front());
 }
 
 void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool line_for_each_look) {

@@ -48,19 +48,23 @@ Node node_for(const NodeGroup& group, const Diagram& diagram) {
 }
 
 /// An edge within a group is left out, and one that touches no group stays as it is.
-std::vector<Edge> edges_between(const Diagram& result, const std::vector<Edge>& edges,
+std::vector<Edge> edges_between(const Diagram& result, const Diagram& whole,
                                 const std::vector<std::size_t>& place) {
   const auto is_group = [&](std::size_t node) { return result.nodes[node].ref.kind == Kind::group; };
   std::vector<Edge> kept;
   std::map<std::tuple<std::size_t, std::size_t, ConnectionKind>, Edge> counted;
-  for (Edge edge : edges) {
+  // A line of the services view stands for all the flows between its two ends.
+  std::vector<std::size_t> flows(whole.edges.size());
+  for (const Route& route : whole.routes) ++flows[route.last_edge];
+  for (std::size_t index = 0; index < whole.edges.size(); ++index) {
+    Edge edge = whole.edges[index];
     edge.from = place[edge.from];
     edge.to = place[edge.to];
     if (!is_group(edge.from) && !is_group(edge.to)) {
       kept.push_back(std::move(edge));
     } else if (edge.from != edge.to) {
       Edge& sum = counted.try_emplace({edge.from, edge.to, edge.kind}, edge).first->second;
-      ++sum.count;
+      sum.count += edge.kind == ConnectionKind::sends ? flows[index] : 1;
       if (sum.label != edge.label) sum.label.clear();
       sum.evidence = std::min(sum.evidence, edge.evidence);
       sum.certain = sum.certain || edge.certain;
@@ -111,7 +115,7 @@ Diagram grouped(const Diagram& diagram, GroupBy by) {
     Node& kept = result.nodes.emplace_back(diagram.nodes[node]);
     if (several_vhosts && !kept.ref.vhost.empty()) kept.captions.push_back("vhost " + kept.ref.vhost);
   }
-  result.edges = edges_between(result, diagram.edges, place);
+  result.edges = edges_between(result, diagram, place);
   return result;
 }
 

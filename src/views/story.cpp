@@ -70,7 +70,8 @@ Story route_story(const Graph& graph, const Journey& journey) {
   return story;
 }
 
-Story diff_story(const Graph& before, const Graph& after, const Diff& diff, std::string title) {
+Story diff_story(const Graph& before, const Graph& after, const Diff& diff, const Filter& filter,
+                 std::string title) {
   RemarkList changes{count_of(diff.differences.size(), "difference")};
   for (const Difference& difference : diff.differences) {
     Remark remark{difference.text, std::string(name_of(difference.change)), difference.details};
@@ -79,7 +80,28 @@ Story diff_story(const Graph& before, const Graph& after, const Diff& diff, std:
     add_ids(before, difference.before, remark.nodes);
     changes.remarks.push_back(std::move(remark));
   }
-  return {std::move(title), {std::move(changes)}};
+  Story story = impact_story(diff.affected, std::move(title));
+  story.lists.push_back(std::move(changes));
+  if (diff.affected.empty()) return story;
+  // Who is affected may be far from any change, and so not in its picture.
+  story.views.push_back(services_view(before, {filter}));
+  story.views.back().notes.emplace_back("these are the services before the change");
+  return story;
+}
+
+Story impact_story(const std::vector<Affected>& affected, std::string title) {
+  Story story{std::move(title), {{"Who is affected"}, {"Further downstream"}}};
+  for (const Affected& each : affected) {
+    for (const auto& flow : each.flows) {
+      Remark remark{each.application + " " + harm_words(each, flow), each.direct ? "error" : "warning"};
+      if (!each.owner.empty()) remark.details.push_back("owner: " + each.owner);
+      const char* client = each.effect == Effect::loses ? "consumer-of:" : "publisher-to:";
+      remark.nodes = {client + node_id(each.place), node_id(each.place)};
+      if (!each.is_unknown) remark.nodes.erase(remark.nodes.begin());
+      story.lists[each.direct ? 0 : 1].remarks.push_back(std::move(remark));
+    }
+  }
+  return story;
 }
 
 }  // namespace rabbitmq_graph

@@ -128,6 +128,8 @@ std::string edge_caption(const Edge& edge) {
 
 std::string meaning_of(const Edge& edge) {
   if (edge.change != Change::none) return std::string(name_of(edge.change));
+  if (edge.evidence == Evidence::unknown) return "sender unknown";
+  if (edge.evidence > Evidence::declared || !edge.certain) return "may send";
   return edge.dangling ? "route without a publisher or a consumer" : std::string(name_of(edge.kind));
 }
 
@@ -147,7 +149,10 @@ std::vector<Node> legend_of(const Diagram& diagram) {
   for (const Kind kind : {Kind::system, Kind::api, Kind::application, Kind::module, Kind::exchange,
                           Kind::topic, Kind::queue, Kind::broker, Kind::group}) {
     const std::string name(name_of(kind));
-    if (present.contains(kind)) legend.push_back({"legend:" + name, {kind, "", name}});
+    const bool is_stand_in = diagram.view == View::services && lives_in_vhost(kind);
+    if (present.contains(kind))
+      legend.push_back(
+          {"legend:" + name, {kind, "", name}, "", is_stand_in ? Status::unknown : Status::normal});
   }
   return legend;
 }

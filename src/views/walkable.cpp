@@ -61,15 +61,17 @@ void add_routes(const Diagram& diagram, std::vector<WalkableEdge>& edges) {
 Walkable walkable(const Diagram& diagram, const Graph* graph) {
   if (diagram.view == View::flow && graph != nullptr) return by_routing_keys(diagram, *graph);
   // A diff mixes two topologies, so no way through it is one that a message takes.
-  const bool is_diff = std::ranges::any_of(
-      diagram.nodes, [](const Node& node) { return node.context || node.change != Change::none; });
+  const bool is_diff = diagram.view == View::flow && std::ranges::any_of(diagram.nodes, [](const Node& node) {
+                         return node.context || node.change != Change::none;
+                       });
   Walkable result;
   for (const Node& node : diagram.nodes) {
     const bool is_placeholder = diagram.view != View::flow && node.status == Status::unnamed;
-    result.nodes.push_back({.outside = !lives_in_vhost(node.ref.kind) && node.ref.kind != Kind::entity,
+    result.nodes.push_back({.outside = diagram.view == View::services ||
+                                       (!lives_in_vhost(node.ref.kind) && node.ref.kind != Kind::entity),
                             .end = is_diff || is_placeholder});
   }
-  add_routes(diagram, result.edges);
+  if (diagram.view == View::apps) add_routes(diagram, result.edges);
   for (const Edge& edge : diagram.edges) {
     if (edge.kind != ConnectionKind::route) result.edges.push_back({edge});
   }

@@ -14,7 +14,13 @@ def groups(drawn):
 
 
 @pytest.mark.parametrize(
-    "shape, view, by", [("services", "flow", "prefix"), ("vhosts", "flow", "vhost"), ("convention", "apps", "prefix")]
+    "shape, view, by",
+    [
+        ("services", "flow", "prefix"),
+        ("vhosts", "flow", "vhost"),
+        ("convention", "apps", "prefix"),
+        ("estate", "services", "prefix"),
+    ],
 )
 def test_a_large_broker_becomes_a_picture_for_a_readme_and_nothing_is_lost(tmp_path, shape, view, by):
     source = [write_json(tmp_path / "in.json", generate(shape, 600).snapshot()), f"--view={view}"]

@@ -158,10 +158,12 @@ def test_a_route_page_and_a_diff_page_say_what_they_show(tmp_path):
         await page.goto("{(tmp_path / 'diff.html').as_uri()}");
         seen.push(await heading());
         await click("#panel a:has-text('case.*'):has-text('binding')");
+        seen.push(await heading());
+        await page.goBack(); await click("#panel a:has-text('auditor no longer gets case.update from case-sender')");
         return [...seen, await heading()];"""
-    message, result, sides, changed = explore(tmp_path / "route.html", script)
+    message, result, sides, changed, affected = explore(tmp_path / "route.html", script)
     assert message == '"case.update" to exchange events' and result == ["Reaches 2 queues", "queue audit", "queue case"]
-    assert f"{old} → {new}" in sides and changed == "audit"
+    assert f"{old} → {new}" in sides and (changed, affected) == ("audit", "auditor")
 
 
 def test_names_stay_text(tmp_path):

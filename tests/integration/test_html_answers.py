@@ -58,10 +58,10 @@ def answers(page, addresses):
     return explore(page, f"return listsAt({json.dumps(addresses)})")
 
 
-@pytest.mark.parametrize("view", ["flow", "apps"])
+@pytest.mark.parametrize("view", ["flow", "apps", "services"])
 def test_all_that_a_selection_reaches_is_what_focus_keeps(islands, view):
     _, page, source = islands
-    # In the apps view, --focus on an exchange also keeps the routes that pass through it unseen.
+    # In the other views, --focus on an exchange also keeps the routes that pass through it unseen.
     nodes = diagram(source, f"--view={view}")["nodes"]
     nodes = [node for node in nodes if node["name"] and (view == "flow" or node["id"].startswith("application:i"))]
     nodes = random.Random(1).sample(nodes, min(len(nodes), 70))

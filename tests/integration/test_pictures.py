@@ -116,6 +116,15 @@ def test_every_node_is_in_a_group_with_its_name_as_title(tmp_path, name, view):
     assert titled == {(node["kind"], node["name"]) for node in diagram(*source)["nodes"]}
 
 
+@pytest.mark.parametrize("name, queues", [("estate", 20), ("estate", 80), ("services", 45)])
+def test_up_to_forty_services_are_each_drawn_once_at_the_width_of_a_readme(tmp_path, name, queues):
+    source = [shape(tmp_path, name, queues), "--view=services"]
+    root = ElementTree.fromstring(picture("svg", *source))
+    titles = [group.find(SVG + "title").text for group in root.iter(SVG + "g") if group.get("data-nodes")]
+    assert sorted(titles) == sorted(node["name"] for node in diagram(*source)["nodes"])
+    assert int(root.get("width")[:-2]) <= 1150
+
+
 def test_what_many_queues_share_is_said_once(tmp_path):
     topology = Topology()
     for exchange, kind in [("jobs", "direct"), ("news", "fanout"), ("retry", "direct"), ("idle", "topic")]:

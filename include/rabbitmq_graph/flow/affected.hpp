@@ -24,9 +24,13 @@ struct Affected {
   Effect effect = Effect::loses;
   bool direct = true;
   std::vector<Exchanged> flows;
+  Ref place;  ///< The party itself or, for one without a name, the object that it touches.
 };
 
 std::vector<Affected> affected_of(const Impact& impact);
+
+/// Reads on from the application's name.
+std::string harm_words(const Affected& affected, const Affected::Exchanged& flow);
 
 /// A sentence for each, the direct ones first. Empty if there is nobody.
 std::string affected_text(const std::vector<Affected>& affected, Painter paint);

@@ -6,6 +6,8 @@
 #include "rabbitmq_graph/check/check.hpp"
 #include "rabbitmq_graph/diff/diff.hpp"
 #include "rabbitmq_graph/flow/route.hpp"
+#include "rabbitmq_graph/views/diagram.hpp"
+#include "rabbitmq_graph/views/filter.hpp"
 
 namespace rabbitmq_graph {
 
@@ -27,10 +29,13 @@ struct RemarkList {
 struct Story {
   std::string title;  ///< Empty for a whole topology.
   std::vector<RemarkList> lists;
+  std::vector<Diagram> views;  ///< Further ones, for links to what the diagram lacks.
 };
 
 Story findings_story(const Graph& graph, const CheckResult& result);
 Story route_story(const Graph& graph, const Journey& journey);
-Story diff_story(const Graph& before, const Graph& after, const Diff& diff, std::string title);
+Story diff_story(const Graph& before, const Graph& after, const Diff& diff, const Filter& filter,
+                 std::string title);
+Story impact_story(const std::vector<Affected>& affected, std::string title);
 
 }  // namespace rabbitmq_graph
