@@ -129,7 +129,7 @@ def test_discovers_destinations_consumers_and_producers(connect, shop):
         ("audit", "auditor", "durable: all-orders"),
         ("heat.attic", "display", "heat.*"),
         ("left", "billing:main", ""),
-        ("odd:name=1", "default-consumer-tag", ""),
+        ("odd:name=1", "reader of odd:name=1", ""),
         ("orders.billing", "billing:main", "total > 10"),
         ("right", "billing:main", ""),
     ]

@@ -1,8 +1,10 @@
 #include "sources/activemq/discovery.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 
+#include "rabbitmq_graph/model/guessed_names.hpp"
 #include "rabbitmq_graph/sources/activemq/jolokia.hpp"
 #include "rabbitmq_graph/sources/activemq/names.hpp"
 #include "rabbitmq_graph/sources/tap_store.hpp"
@@ -44,6 +46,7 @@ class BeanReader {
         add_destination(bean);
       }
     }
+    name_clients(beans);
     for (const Bean& bean : beans) {
       if (text_of(bean.attributes, "ClientId").starts_with(tap_name_prefix)) continue;
       if (bean.key("endpoint") == "Consumer") {
@@ -124,13 +127,37 @@ class BeanReader {
     return sources;
   }
 
+  ClientConnection& connection_of(const Bean& bean) {
+    const std::string id = text_of(bean.attributes, "ClientId");
+    // An offline subscription has no account, and must look the same as when it is online.
+    const bool is_durable = !text_of(bean.attributes, "SubscriptionName").empty();
+    const std::string account = is_durable ? "" : text_of(bean.attributes, "UserName");
+    const auto [entry, is_new] = connections_.try_emplace({bean.broker, id, account});
+    if (is_new) {
+      entry->second.client = activemq_client(id, account);
+      entry->second.client.vhost = bean.broker;
+    }
+    return entry->second;
+  }
+
+  void name_clients(const std::vector<Bean>& beans) {
+    for (const Bean& bean : beans) {
+      if (bean.key("endpoint").empty() || remote_behind(bean)) continue;
+      ClientConnection& connection = connection_of(bean);
+      for (const Ref& source : destinations_of_client(bean)) {
+        if (bean.key("endpoint") == "Consumer" && !is_temporary_destination(source.name))
+          connection.subscriptions.push_back({source});
+      }
+    }
+    std::vector<ClientConnection*> all;
+    for (auto& entry : connections_) all.push_back(&entry.second);
+    name_connections(all, {}, rules_);
+  }
+
   void add_consumer(const Bean& bean) {
     const std::optional<std::string> remote = remote_behind(bean);
     const std::string subscription = text_of(bean.attributes, "SubscriptionName");
-    // An offline subscription has no account, and must look the same as when it is online.
-    const Client client = activemq_client(text_of(bean.attributes, "ClientId"),
-                                          subscription.empty() ? text_of(bean.attributes, "UserName") : "");
-    const Application application = name_application(client, rules_);
+    const ClientConnection& connection = connection_of(bean);
     const std::string durable = subscription.empty() ? "" : "durable: " + subscription;
     for (const Ref& subscribed : destinations_of_client(bean)) {
       for (const Ref& source : sources_of(subscribed)) {
@@ -139,8 +166,8 @@ class BeanReader {
               {ConnectionKind::federation, source, {Kind::broker, "", *remote}, "network bridge"});
         } else {
           const std::string pattern = source == subscribed ? "" : subscribed.name;
-          topology_.consumers.push_back(
-              {source, application, client.account, label_of({pattern, durable, selector_of(bean)})});
+          topology_.consumers.push_back({source, connection.application, connection.client.account,
+                                         label_of({pattern, durable, selector_of(bean)})});
         }
       }
     }
@@ -149,8 +176,7 @@ class BeanReader {
   /// A producer without a fixed destination shows only the latest that it sent to.
   void add_producer(const Bean& bean) {
     if (remote_behind(bean)) return;
-    const Application application = name_application(
-        activemq_client(text_of(bean.attributes, "ClientId"), text_of(bean.attributes, "UserName")), rules_);
+    const Application& application = connection_of(bean).application;
     for (const Ref& named : destinations_of_client(bean)) {
       for (const Ref& target : destinations_.matching(named)) {
         topology_.publishers.push_back(
@@ -165,6 +191,7 @@ class BeanReader {
   Destinations destinations_;
   std::map<std::string, std::set<std::string>> remotes_;
   std::map<Ref, std::vector<Ref>> sources_;
+  std::map<std::array<std::string, 3>, ClientConnection> connections_;  ///< By broker, client id and account.
 };
 
 }  // namespace

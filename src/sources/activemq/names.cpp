@@ -71,6 +71,8 @@ bool destinations_overlap(std::string_view a, std::string_view b) {
   }
 }
 
+bool is_temporary_destination(const std::string& name) { return name.find(folded_id) != std::string::npos; }
+
 Client activemq_client(std::string_view client_id, std::string account) {
   static const Pattern generated("^ID:.*|" + std::string(id_suffix) + "$");
   return {.connection_name = generated.replace(client_id, ""), .account = std::move(account)};
@@ -91,7 +93,7 @@ std::vector<Ref> Destinations::matching(const Ref& pattern) const {
 
 void Destinations::append_to(Topology& topology, Patterns patterns) const {
   for (const Ref& each : known_) {
-    const bool temporary = each.name.find(folded_id) != std::string::npos ||
+    const bool temporary = is_temporary_destination(each.name) ||
                            (patterns == Patterns::placeholders && is_destination_pattern(each.name));
     if (each.kind == Kind::topic) {
       topology.topics.push_back({each.vhost, each.name, temporary});

@@ -20,6 +20,9 @@ std::vector<Ref> parse_destinations(Kind kind, const std::string& broker, std::s
 /// Whether a word of the name is `*` or `>`.
 bool is_destination_pattern(std::string_view name);
 
+/// Whether the name stands for many generated ones.
+bool is_temporary_destination(const std::string& name);
+
 /// Whether some name fits both. `*` is one word; `>` is all the rest, or nothing.
 bool destinations_overlap(std::string_view a, std::string_view b);
 
