@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <set>
 
 #include "cli/command.hpp"
 #include "cli/loading.hpp"
@@ -20,6 +21,20 @@ struct ImpactArguments {
   OutputArguments output;
   std::vector<std::string> formats = with_drawn_formats({"text"});
 };
+
+std::string headline_of(const Impact& impact, const Ref& subject) {
+  std::set<std::size_t> direct;
+  std::set<std::size_t> all;
+  for (const Harm& harm : impact.harms) {
+    all.insert(harm.party);
+    if (harm.direct) direct.insert(harm.party);
+  }
+  const std::string start = fmt::format("If {} goes, ", phrase(subject, subject.vhost));
+  if (all.empty()) return start + "nobody is known to be hurt";
+  const std::string more =
+      all == direct ? "" : fmt::format(", and {} more may be", all.size() - direct.size());
+  return start + fmt::format("{} {} hurt{}", direct.size(), direct.size() == 1 ? "is" : "are", more);
+}
 
 /// Nobody can be seen to lose what nobody is known to send.
 std::vector<std::string> blind_spots(const Impact& impact, const Ref& subject) {
@@ -41,9 +56,7 @@ int run_impact(const ImpactArguments& arguments) {
   const Impact impact = impact_of_removal(std::move(map), subject);
 
   Diagram diagram = impact_view(impact);
-  const std::string headline =
-      fmt::format("If {} goes, {}", phrase(subject, subject.vhost),
-                  impact.harms.empty() ? "nobody is known to be hurt" : "these are hurt");
+  const std::string headline = headline_of(impact, subject);
   const std::vector<std::string> caveats = blind_spots(impact, subject);
   if (format == "text" || format == "markdown") {
     const Painter paint{output.takes_colour()};

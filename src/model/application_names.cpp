@@ -37,6 +37,7 @@ const NameRules& connection_rules() {
       {R"(^(rabbitmq-stream-\w+-\d+|undefined|\S+:\d+ -> .*)$)", ""},  // streams; the socket's name
       {R"(^(Unknown|<MQTT>)$)", ""},                                   // streams in JavaScript; MQTT
       {R"(^(.+?)(?:\.publisher)?#\d+(?:\.publisher)?$)", "$1"},        // Spring Cloud Stream
+      {R"(^([^@\s]+@\S+)_[0-9a-f]{12,16}$)", "Shovel on $1"},          // an AMQP 1.0 shovel: its node
       {R"(^(.+)\.publisher$)", "$1"},                                  // Spring AMQP
       {R"(^(.+)-(?:consumer|producer|locator)-\d+$)", "$1"},           // streams
       {R"(^(\S+) (?:MessagePump|Publish|Administration)$)", "$1"},     // NServiceBus

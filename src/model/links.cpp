@@ -45,15 +45,24 @@ Ref node_at(const Topology& topology, const std::optional<Url>& url, Kind kind, 
               (vhost == "/" ? "" : "/" + vhost)};
 }
 
+/// A `local` shovel's status has empty URIs. Its end is on this broker, so in the one vhost that has the
+/// object.
+std::optional<Url> url_of_end(const Topology& topology, const Value* uris, const ShovelEnd& end) {
+  if (uris == nullptr || !uris->text.empty()) return first_url(uris == nullptr ? "" : uris->text);
+  const auto has_it = [&](const std::string& vhost) { return topology.has({end.kind, vhost, end.name}); };
+  if (std::ranges::count_if(topology.vhosts, has_it) != 1) return std::nullopt;
+  return Url{.scheme = "amqp", .path = "/" + percent_encode(*std::ranges::find_if(topology.vhosts, has_it))};
+}
+
 Link link_of_shovel(const Topology& topology, const LinkParameters::Name& id, const Arguments& settings) {
   const auto& [vhost, name] = id;
   const ShovelEnd source = shovel_source(settings);
   const ShovelEnd target = shovel_target(settings);
   Link link{ConnectionKind::shovel,
-            node_at(topology, first_url(text_in(settings, "src-uri")), source.kind, source.name,
-                    "source of " + name),
-            node_at(topology, first_url(text_in(settings, "dest-uri")), target.kind, target.name,
-                    "target of " + name),
+            node_at(topology, url_of_end(topology, find_value(settings, "src-uri"), source), source.kind,
+                    source.name, "source of " + name),
+            node_at(topology, url_of_end(topology, find_value(settings, "dest-uri"), target), target.kind,
+                    target.name, "target of " + name),
             name,
             name,
             settings};

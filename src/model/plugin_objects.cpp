@@ -30,6 +30,10 @@ void add_downstream_links(Topology& topology) {
 /// Whether an application is the shovel itself. A tap store may have the name without its last digits.
 bool is_shovel(const Application& application, const Link& link) {
   constexpr std::string_view prefix = "Shovel ";
+  // Over AMQP 1.0 it tells only its node.
+  if (application.name.starts_with("Shovel on ") &&
+      (link.settings.contains("src-address") || link.settings.contains("dest-address")))
+    return true;
   return application.name.starts_with(prefix) &&
          link.name.starts_with(application.name.substr(prefix.size()));
 }

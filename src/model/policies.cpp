@@ -129,15 +129,19 @@ void choose_policy(const std::vector<const Policy*>& candidates, std::string& ch
     chosen = candidates.empty() ? "" : candidates.front()->name;
 }
 
+// A folded queue has lost the name that the patterns saw, and keeps what it has.
 void apply_policies(Topology& topology) {
   const PolicyMatcher policies(topology, topology.policies);
-  const PolicyMatcher operator_policies(topology, topology.operator_policies);
   for (Exchange& exchange : topology.exchanges) choose_policy(policies.candidates(exchange), exchange.policy);
   for (Queue& queue : topology.queues) {
-    // A folded queue has lost the name that the patterns saw.
-    if (queue.temporary) continue;
-    choose_policy(policies.candidates(queue), queue.policy);
-    choose_policy(operator_policies.candidates(queue), queue.operator_policy);
+    if (!queue.temporary) choose_policy(policies.candidates(queue), queue.policy);
+  }
+}
+
+void apply_operator_policies(Topology& topology) {
+  const PolicyMatcher policies(topology, topology.operator_policies);
+  for (Queue& queue : topology.queues) {
+    if (!queue.temporary) choose_policy(policies.candidates(queue), queue.operator_policy);
   }
 }
 

@@ -18,6 +18,16 @@ void apply_default_queue_types(Topology& topology) {
   }
 }
 
+/// `rabbitmqctl` exports the bindings of exclusive queues, but not the queues.
+void drop_bindings_of_unlisted_instances(Topology& topology) {
+  std::erase_if(topology.bindings, [&](const Binding& binding) {
+    return binding.destination_kind == Kind::queue &&
+           topology.find_queue(binding.vhost, binding.destination) == nullptr &&
+           !topology.knows(Aspect::exclusive_queues, binding.vhost) &&
+           temporary_pattern(binding.destination, true);
+  });
+}
+
 }  // namespace
 
 // Each step needs the one before it: a policy depends on the queue's type, federation on the policy, and a
@@ -28,7 +38,10 @@ void resolve(Topology& topology) {
     declare_shovel_queues(topology);
     apply_default_queue_types(topology);
     apply_policies(topology);
+    drop_bindings_of_unlisted_instances(topology);
   }
+  // RabbitMQ 3 names a queue's operator policy only among its statistics.
+  apply_operator_policies(topology);
   add_plugin_links(topology);
   remove_plugin_objects(topology);
   fold_temporary_names(topology);

@@ -89,8 +89,13 @@ def test_an_export_has_the_settings_that_the_broker_applies(broker, vhost, chann
     assert run("diff", export, *live).stdout.startswith("No differences.")
 
     channel.confirm_delivery()
-    rows = broker.api("GET", path("queues", vhost) + "?disable_stats=true")
-    rows = [row for row in rows if row["name"] not in DEAD]
+    rows = []
+
+    def statistics_are_in():
+        rows[:] = [row for row in broker.api("GET", path("queues", vhost)) if row["name"] not in DEAD]
+        return all("effective_policy_definition" in row for row in rows)
+
+    wait_until(statistics_are_in, "the policies in effect")
     assert len(rows) == 9
     expected_dead = {name: [] for name in DEAD}
     for row in rows:
@@ -98,14 +103,8 @@ def test_an_export_has_the_settings_that_the_broker_applies(broker, vhost, chann
         assert (ours.get("policy"), ours.get("operator_policy")) == (row.get("policy"), row.get("operator_policy"))
         arguments = {key[2:]: value for key, value in row["arguments"].items()}
         settings = ours.get("settings", arguments)
-
-        def effective(name=row["name"]):
-            return broker.api("GET", path("queues", vhost, name)).get("effective_policy_definition")
-
-        if row.get("policy") or row.get("operator_policy"):
-            wait_until(effective, "the policies in effect")
-            for key, value in effective().items():
-                assert key in arguments or settings[key] == value, (row["name"], key)
+        for key, value in dict(row["effective_policy_definition"]).items():
+            assert key in arguments or settings[key] == value, (row["name"], key)
         if row["type"] == "stream":
             continue
         # The broker does not tell what wins between an argument and a policy, so the queue is tried.
@@ -152,11 +151,17 @@ def test_shovels_of_one_name_and_the_command_line_export_show_no_drift(broker, t
             broker.add_vhost(vhost)
         declared = definitions(*parts, vhost=second)
         broker.api("POST", "definitions", declared)
-        for vhost in (first, second):
-            broker.wait_for_consumers(vhost, sum(row["vhost"] == vhost for row in shovels))
-        drawn = flow(*read)
-        assert names(drawn, "application") == [] and len(edges(drawn, "shovel")) == len(shovels)
-        assert not any(name.startswith("amq.gen") for name in names(drawn, "queue"))
+        wait_until(
+            lambda: sum(len(broker.api("GET", path("consumers", vhost))) for vhost in (first, second)) == len(shovels),
+            "the shovels",
+        )
+        # An account without the policymaker tag has only the shovels' status.
+        broker.add_user("shovel-watcher", "secret", "monitoring", [first, second])
+        for url in (broker.url, broker.url_as("shovel-watcher", "secret")):
+            drawn = flow(f"--url={url}", *read[1:])
+            assert names(drawn, "application") == [] and len(edges(drawn, "shovel")) == len(shovels)
+            assert "orders" in names(drawn) and not any(name.startswith("amq.gen") for name in names(drawn))
+        broker.api("DELETE", "users/shovel-watcher")
 
         (tmp_path / "declared.json").write_text(json.dumps(declared))
         broker.control("export_definitions", str(tmp_path / "exported.json"))

@@ -53,7 +53,8 @@ class PolicyMatcher {
 /// Which of several tied policies a broker took cannot be worked out, so `chosen` stays if it is one of them.
 void choose_policy(const std::vector<const Policy*>& candidates, std::string& chosen);
 
-/// Gives each exchange and queue the policy, and each queue the operator policy, that a broker would.
+/// Give each object the one that a broker would.
 void apply_policies(Topology& topology);
+void apply_operator_policies(Topology& topology);
 
 }  // namespace rabbitmq_graph

@@ -66,7 +66,6 @@ void add_link_parameter(LinkParameters& parameters, const Json& row, std::string
 void add_shovel_status(LinkParameters& parameters, const Json& row) {
   Arguments settings = link_settings(row, "_");
   if (!settings.contains("src-uri")) return;
-  // A `local` shovel's status has empty URIs: both ends are on this broker, in vhosts that it does not tell.
   parameters.shovels.try_emplace({text_of(row, "vhost", "/"), text_of(row, "name")},
                                  Shovel{std::move(settings)});
 }
