@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rabbitmq_graph/check/check.hpp"
+#include "check/inspection.hpp"
 
 namespace rabbitmq_graph {
 

@@ -5,14 +5,29 @@
 #include "rabbitmq_graph/support/pattern.hpp"
 
 namespace rabbitmq_graph {
-namespace {
 
-/// Marks the queues to which exchanges take messages that start at these positions.
-std::vector<bool> queues_reached(Flow& flow, Steps starts) {
-  std::vector<bool> reached(flow.graph().vertices().size());
+bool has_parking_name(std::string_view name) {
+  static const Pattern words(
+      "(?i)(?<![a-z])(dlq|dead|dead.?letter(s|ed)?|parking(.?lot)?|parked|poison|quarantined?|errors?|failed|"
+      "skipped)(?![a-z])");
+  return words.matches(name);
+}
+
+bool has_retry_name(std::string_view name) {
+  static const Pattern words("(?i)retry|delay|wait");
+  return words.matches(name);
+}
+
+std::vector<std::size_t> destinations_of(Flow& flow, const std::vector<const Connection*>& connections) {
+  Steps starts;
+  for (const Connection* each : connections)
+    starts.push_back({each, flow.essential({each->to, keys_arriving(*each)})});
+  std::vector<std::size_t> reached;
   walk(flow, Direction::downstream, std::move(starts), [&](const Step& here, Steps& next) {
-    reached[here.to.vertex] = true;
-    if (flow.graph().vertices()[here.to.vertex].ref.kind != Kind::exchange) next.clear();
+    if (flow.graph().vertices()[here.to.vertex].ref.kind != Kind::exchange) {
+      reached.push_back(here.to.vertex);
+      next.clear();
+    }
     std::erase_if(next, [](const Step& step) { return step.connection == nullptr; });
     // With `Key::any` standing for every key that is kept, each exchange is searched once.
     for (Step& step : next)
@@ -21,35 +36,29 @@ std::vector<bool> queues_reached(Flow& flow, Steps starts) {
   return reached;
 }
 
-}  // namespace
-
-std::vector<bool> waiting_rooms(const Graph& graph) {
-  Flow flow(graph);
-  Steps rejected;
-  Steps expired;
+std::vector<Room> waiting_rooms(const Graph& graph) {
+  std::vector<const Connection*> rejected;
+  std::vector<const Connection*> expired;
   for (const Connection& connection : graph.connections()) {
-    if (connection.kind != ConnectionKind::dead_letter && connection.kind != ConnectionKind::alternate)
-      continue;
-    (delays(graph, graph.vertices()[connection.from]) ? expired : rejected)
-        .push_back({&connection, flow.essential({connection.to, keys_arriving(connection)})});
+    if (connection.kind == ConnectionKind::dead_letter || connection.kind == ConnectionKind::alternate)
+      (delays(graph, graph.vertices()[connection.from]) ? expired : rejected).push_back(&connection);
   }
-  std::vector<bool> waiting = queues_reached(flow, std::move(rejected));
-  const std::vector<bool> gets_expired = queues_reached(flow, std::move(expired));
-  // Applications also park and delay messages themselves, which only the queue's name shows.
-  const Pattern parking_name(
-      "(?i)(?<![a-z])(dlq|dead|dead.?letter(s|ed)?|parking(.?lot)?|parked|poison|quarantined?|errors?|failed|"
-      "skipped)"
-      "(?![a-z])");
-  const Pattern retry_name("(?i)retry|delay|wait");
-  for (std::size_t i = 0; i < waiting.size(); ++i) {
+  Flow flow(graph);
+  std::vector<Room> rooms(graph.vertices().size());
+  // A queue that gets expired messages and dead-letters again is the working end of a retry loop.
+  for (const std::size_t queue : destinations_of(flow, expired)) {
+    if (dead_letter_connection(graph, queue) == nullptr) rooms[queue] = Room::expired;
+  }
+  for (const std::size_t queue : destinations_of(flow, rejected)) rooms[queue] = Room::parking;
+  for (std::size_t i = 0; i < rooms.size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];
-    if (vertex.queue == nullptr || waiting[i]) continue;
-    // A queue that gets expired messages and dead-letters again is the working end of a retry loop.
-    waiting[i] = dead_letter_connection(graph, i) != nullptr
-                     ? delays(graph, vertex) || retry_name.matches(vertex.ref.name)
-                     : gets_expired[i] || parking_name.matches(vertex.ref.name);
+    if (vertex.queue == nullptr) continue;
+    const bool dead_letters = dead_letter_connection(graph, i) != nullptr;
+    if (dead_letters && delays(graph, vertex)) rooms[i] = Room::delay;
+    if (rooms[i] == Room::none && (dead_letters ? has_retry_name : has_parking_name)(vertex.ref.name))
+      rooms[i] = Room::named;
   }
-  return waiting;
+  return rooms;
 }
 
 }  // namespace rabbitmq_graph

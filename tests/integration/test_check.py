@@ -48,7 +48,11 @@ CASES = {
     "any key kept": (work("", kind="fanout") + [bind("dlx", "kept", "z")], []),
     "the queue's name kept": (work()[1:] + [bind("dlx", "kept", "work")], []),
     "saved by an alternate": (
-        [exchange("dlx", "direct", {"alternate-exchange": "amq.fanout"}), *work("a"), bind("amq.fanout", "kept")],
+        [
+            exchange("dlx", "direct", {"alternate-exchange": "amq.fanout"}),
+            *(part for part in work("a") if part[1].get("name") != "dlx"),
+            bind("amq.fanout", "kept"),
+        ],
         [],
     ),
     "loop": ([queue("a", dead_letter("", "b")), queue("b", dead_letter("", "a"))], [("dead-letter-loop", "a")]),
@@ -118,8 +122,9 @@ def test_faults_are_found_and_nothing_else(tmp_path, case):
 def test_text_says_what_is_wrong_and_what_to_do(tmp_path):
     read = source(tmp_path, queue("a\x1b[2J", dead_letter("x")), queue("b", dead_letter("", "b")))
     lines = run("check", read, status=1).stdout.splitlines()
-    assert (
-        lines[0] == "error[missing-dead-letter-exchange] queue a␛[2J dead-letters to exchange x, which does not exist"
+    assert lines[0] == (
+        "error[missing-dead-letter-exchange] queue a␛[2J dead-letters to exchange x, which does not exist"
+        f" ({tmp_path}/definitions.json:1)"
     )
     assert lines[1].startswith("  Declare the exchange")
     assert '    -[dead-letter "b"]-> queue b' in lines
@@ -189,11 +194,16 @@ def test_public_definitions_raise_only_real_faults(samples):
         for file in (samples / "definitions").glob("*.json")
     }
     assert {name: [each[0] for each in listed] for name, listed in faults.items() if listed} == {
+        "distriqueue-policies": ["refused-by-broker"] * 7 + ["dropped-after-redelivery"],
+        "rabbitmqadmin-v4-per-vhost": ["dropped-after-redelivery"],
+        "server-case10a-duplicate-queue": ["duplicate-declaration"],
+        "server-case11-declares-amq": ["refused-by-broker"],
+        "server-large-670-bindings": ["setting-ignored"] * 2,
         "ons-census-dlx-headers": ["missing-binding-end"] * 2,
         "qarote-three-vhosts": ["missing-dead-letter-exchange"],
         "server-case10b-multi-vhost": ["missing-alternate-exchange"],
         "validator-headers-alternate": ["missing-alternate-exchange"],
-        "validator-undeclared-source": ["missing-binding-end"] * 2,
+        "validator-undeclared-source": ["refused-by-broker", "duplicate-declaration"] + ["missing-binding-end"] * 2,
     }
 
 

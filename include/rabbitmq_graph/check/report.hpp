@@ -7,6 +7,9 @@
 
 namespace rabbitmq_graph {
 
+/// The lines that go under a finding: its path, the objects of a cause, a backlog's figures. The text is raw.
+std::vector<std::string> detail_lines(const Finding& finding);
+
 /// A line for each finding, and each check's advice once.
 std::string check_text(const CheckResult& result, bool name_vhosts, Painter paint);
 

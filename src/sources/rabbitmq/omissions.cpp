@@ -7,14 +7,13 @@ namespace {
 
 /// The fields that some version of the broker needs, and that our reader does without.
 constexpr std::pair<std::string_view, std::string_view> needed_fields[] = {
-    {"exchanges", "vhost"},       {"exchanges", "type"},
-    {"exchanges", "durable"},     {"queues", "vhost"},
-    {"queues", "durable"},        {"queues", "auto_delete"},
-    {"bindings", "vhost"},        {"bindings", "destination_type"},
-    {"bindings", "routing_key"},  {"policies", "vhost"},
-    {"policies", "definition"},   {"permissions", "vhost"},
-    {"permissions", "configure"}, {"permissions", "write"},
-    {"permissions", "read"},
+    {"exchanges", "vhost"},      {"exchanges", "type"},
+    {"exchanges", "durable"},    {"queues", "vhost"},
+    {"queues", "durable"},       {"queues", "auto_delete"},
+    {"bindings", "vhost"},       {"bindings", "destination_type"},
+    {"bindings", "routing_key"}, {"policies", "vhost"},
+    {"permissions", "vhost"},    {"permissions", "configure"},
+    {"permissions", "write"},    {"permissions", "read"},
 };
 
 std::string text_if_any(const Json& row, std::string_view key) {
