@@ -16,6 +16,13 @@ std::span<const Format> all_formats() {
       {"mermaid", {".mmd", ".mermaid"}, "a flowchart that GitHub and GitLab draw", false, render_mermaid},
       {"mediawiki", {".wiki", ".mediawiki"}, "tables as wikitext", false, render_mediawiki},
       {"html", {".html", ".htm"}, "one page to pan, search and trace in", false, render_html},
+      {"csv", {".csv"}, "a row for each edge, for spreadsheets", false, render_csv},
+      {"asyncapi",
+       {".yaml", ".yml"},
+       "what the application in --focus sends and reads",
+       false,
+       render_asyncapi,
+       true},
   };
   return formats;
 }

@@ -1,10 +1,8 @@
+#include "cli/diff_sides.hpp"
 #include "cli/filter_arguments.hpp"
-#include "cli/loading.hpp"
 #include "cli/rendering.hpp"
 #include "rabbitmq_graph/diff/report.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/model/temporary_names.hpp"
-#include "rabbitmq_graph/sources/load.hpp"
 #include "rabbitmq_graph/views/diff_view.hpp"
 #include "rabbitmq_graph/views/report_filter.hpp"
 
@@ -15,6 +13,7 @@ struct DiffArguments {
   std::string old_path;
   std::string new_path;
   SourceArguments source;
+  VhostNames vhost_names;
   Filter filter;
   OutputArguments output;
   std::vector<std::string> formats = with_drawn_formats({"text"});
@@ -28,39 +27,26 @@ SourceArguments new_source(const DiffArguments& arguments) {
   return source;
 }
 
-/// A broker's address may hold a password, and is left out.
-std::string side_name(const std::string& path) {
-  return path.empty() ? "the live broker" : path == "-" ? "stdin" : path;
-}
-
 int run_diff(const DiffArguments& arguments) {
   const OutputArguments& output = arguments.output;
   const std::string format = output.choose_format(arguments.formats);
-  const SourceArguments source_arguments = new_source(arguments);
-  Topology old_topology =
-      load_topology({.read_topology = arguments.old_path, .vhosts = arguments.source.source.vhosts});
-  require_some_vhost(old_topology, arguments.old_path);
-  LoadedSource source =
-      load_source(source_arguments, std::bind_front(misses_consumer_of, std::cref(old_topology)));
-  require_vhosts_of(old_topology, arguments.old_path, source.topology);
-  forget_idle_instances(old_topology, source.topology);
-
-  const Graph old_graph(old_topology);
-  const Graph new_graph(source.topology);
+  DiffSides sides = load_sides(arguments.old_path, new_source(arguments), arguments.vhost_names);
+  const Graph old_graph(sides.before);
+  const Graph new_graph(sides.after.topology);
   require_focus(arguments.filter, {&old_graph, &new_graph});
   const Compared before{old_graph, select_for_report(old_graph, arguments.filter)};
   const Compared after{new_graph, select_for_report(new_graph, arguments.filter)};
-  const Diff diff = diff_topologies(before, after);
+  Diff diff = diff_topologies(before, after);
+  sides.qualify(diff);
   const auto story = [&] {
-    const std::string sides =
-        side_name(arguments.old_path) + " → " + side_name(source_arguments.source.read_topology);
-    return diff_story(old_graph, new_graph, diff, arguments.filter, "Changes: " + sides);
+    return diff_story(old_graph, new_graph, diff, arguments.filter,
+                      "Changes: " + sides.before_name + " → " + sides.after_name);
   };
   output.write(format == "text" ? diff_text(diff, {output.takes_colour()})
                : format == "markdown"
                    ? diff_markdown(diff)
                    : render_diagram(diff_view(before, after, diff), format, output, story));
-  source.commit();
+  sides.after.commit();
   return diff.differences.empty() ? exit_fine : exit_finding;
 }
 
@@ -72,16 +58,21 @@ Command diff_command() {
       "diff",
       "Say what changed between two topologies",
       {"rabbitmq-graph diff topology.json", "rabbitmq-graph diff old.json new.json --format=markdown",
-       "rabbitmq-graph diff definitions.json --vhost=shop -o drift.png"},
+       "rabbitmq-graph diff definitions.json --vhost=shop -o drift.png", "rabbitmq-graph diff plan.json"},
       {{.names = "OLD",
         .value = "FILE",
-        .help = "A snapshot, a definitions export or any other topology file",
+        .help = "A snapshot or any other topology file. A Terraform plan alone is both sides.",
         .take = into(arguments->old_path),
         .required = true},
        {.names = "NEW",
         .value = "FILE",
         .help = "Another such file; without it, the source",
-        .take = into(arguments->new_path)}},
+        .take = into(arguments->new_path)},
+       {.names = "--map-vhost",
+        .value = "OLD=NEW",
+        .help = "Compare a vhost with one of another name; repeatable",
+        .take = std::bind_front(add_vhost_name, std::ref(arguments->vhost_names)),
+        .repeatable = true}},
       [arguments] { return run_diff(*arguments); }};
   command.add(source_options(arguments->source));
   command.add(filter_options(arguments->filter));

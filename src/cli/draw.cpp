@@ -3,6 +3,7 @@
 #include "cli/filter_arguments.hpp"
 #include "cli/loading.hpp"
 #include "cli/rendering.hpp"
+#include "rabbitmq_graph/formats/format.hpp"
 #include "rabbitmq_graph/io/terminal.hpp"
 
 namespace rabbitmq_graph {
@@ -14,9 +15,18 @@ struct DrawArguments {
   OutputArguments output;
 };
 
+std::vector<std::string> draw_formats() {
+  std::vector<std::string> names;
+  for (const Format& format : all_formats()) names.emplace_back(format.name);
+  return names;
+}
+
 int draw(const DrawArguments& arguments) {
   OutputArguments output = arguments.output;
-  const std::string format = output.choose_format(with_drawn_formats());
+  const std::string format = output.choose_format(draw_formats());
+  // A contract is no view, but only this one has every application.
+  const bool is_contract = find_format(format)->needs_graph;
+  if (is_contract) output.view = View::services;
   LoadedSource loaded = load_source(arguments.source);
   if (arguments.source.source.stats && !arguments.source.source.read_topology.empty()) {
     notice("--stats needs a live broker: no file holds figures");
@@ -27,6 +37,7 @@ int draw(const DrawArguments& arguments) {
   const TopologyView view(graph, {arguments.filter}, output);
   output.write(view.render(format));
   loaded.commit();
+  if (is_contract) return exit_fine;
   if (!arguments.output.view && !output.gem_option) {
     notice(output.view == View::apps ? "drew the apps view, reading routing keys as from_app.entity.actions; "
                                        "--view=flow shows exchanges and queues"
@@ -55,7 +66,7 @@ Command draw_command() {
   command.add(source_options(arguments->source));
   command.add(filter_options(arguments->filter));
   command.add(view_options(output));
-  command.add({format_option(output, with_drawn_formats()),
+  command.add({format_option(output, draw_formats()),
                output_option(output),
                layout_option(output),
                {.names = "--stats",

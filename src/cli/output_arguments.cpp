@@ -69,7 +69,7 @@ bool OutputArguments::takes_colour() const { return path.empty() && stdout_takes
 
 std::vector<std::string> with_drawn_formats(std::vector<std::string> first) {
   for (const auto& format : all_formats()) {
-    if (std::ranges::count(first, format.name) == 0) first.emplace_back(format.name);
+    if (!format.needs_graph && std::ranges::count(first, format.name) == 0) first.emplace_back(format.name);
   }
   return first;
 }

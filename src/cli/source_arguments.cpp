@@ -68,13 +68,13 @@ std::vector<Option> source_options(SourceArguments& arguments) {
           {"--activemq-url", "URL", "An ActiveMQ Classic Jolokia endpoint, in place of --url",
            not_empty("--activemq-url", source.activemq_url)},
           {"--read-topology", "FILE",
-           "Read a snapshot, the gem's snapshot, a definitions export or any file that --with takes, and "
-           "make no "
-           "connection; - is stdin",
+           "Read a snapshot, definitions, manifests, Terraform's JSON, a folder or any file that --with "
+           "takes, and make no connection; - is stdin",
            not_empty("--read-topology", source.read_topology)},
           {"--with",
            "FILE",
-           "Merge in notes, activemq.xml, a Wishbone bootstrap file, a tap store or another topology; "
+           "Merge in notes, AsyncAPI, activemq.xml, a Wishbone bootstrap file, a tap store or another "
+           "topology; "
            "repeatable",
            into(source.with),
            {},
@@ -82,6 +82,8 @@ std::vector<Option> source_options(SourceArguments& arguments) {
           {"--save-topology", "FILE", "Also write a snapshot",
            not_empty("--save-topology", arguments.save_topology)},
           {"--vhost", "NAME", "Only this vhost; repeatable", into(source.vhosts), {}, true},
+          {"--cluster", "NAME", "Only the manifests for this cluster, as NAME or NAMESPACE/NAME",
+           not_empty("--cluster", source.cluster)},
           {"--no-wait", "", "Do not wait for the broker to list consumers that have only just connected",
            into(source.no_wait)},
       });

@@ -36,6 +36,8 @@ using Differences = std::vector<Difference>;
 
 /// Exchanges, queues, topics and components, with the dead-letter routes and alternates that they set.
 void compare_objects(const Side& before, const Side& after, Differences& differences);
+/// What a plan deletes, even if it then makes the same again. Follows `compare_objects`.
+void report_destroyed(const Side& before, const Side& after, Differences& differences);
 /// Policies and operator policies.
 void compare_policies(const Side& before, const Side& after, Differences& differences);
 

@@ -121,6 +121,7 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   const Side new_side(after, before.graph, Change::added);
   Diff diff;
   compare_objects(old_side, new_side, diff.differences);
+  report_destroyed(old_side, new_side, diff.differences);
   compare_policies(old_side, new_side, diff.differences);
   compare_connections(old_side, new_side, diff.differences);
   compare_permissions(old_side, new_side, diff.differences);

@@ -22,6 +22,20 @@ std::string summary(const Diff& diff) {
   return count_of(diff.differences.size(), "difference") + ": " + join(parts, ", ");
 }
 
+/// Like the table, it must fit in a comment.
+std::string warnings_markdown(const Diff& diff) {
+  std::string lines;
+  std::size_t left_out = 0;
+  for (const Difference& difference : diff.differences) {
+    if (difference.warning.empty()) continue;
+    lines.size() < max_comment_bytes / 8
+        ? void(lines += "> - **" + markdown_text(difference.warning) + "**\n")
+        : void(++left_out);
+  }
+  if (left_out > 0) lines += fmt::format("> - and {} more\n", left_out);
+  return lines.empty() ? "" : "\n> [!WARNING]\n" + lines;
+}
+
 }  // namespace
 
 std::string diff_text(const Diff& diff, Painter paint) {
@@ -38,6 +52,12 @@ std::string diff_text(const Diff& diff, Painter paint) {
     text += '\n';
     for (const std::string& detail : difference.details) text += "    " + visible(detail) + "\n";
   }
+  std::string warnings;
+  for (const Difference& difference : diff.differences) {
+    if (!difference.warning.empty())
+      warnings += paint(Tint::red, "WARNING: " + difference.warning + ".") + "\n";
+  }
+  if (!warnings.empty()) text += "\n" + warnings;
   text += (text.empty() ? "" : "\n") + paint(Tint::bold, summary(diff) + ".") + "\n";
   if (!diff.uncompared.empty()) text += paint(Tint::faint, caveat_of(diff)) + "\n";
   if (!diff.affected.empty()) text += "\n" + affected_text(diff.affected, paint);
@@ -45,7 +65,7 @@ std::string diff_text(const Diff& diff, Painter paint) {
 }
 
 std::string diff_markdown(const Diff& diff) {
-  std::string text = "### Broker topology\n\n" + summary(diff) + ".\n";
+  std::string text = "### Broker topology\n\n" + summary(diff) + ".\n" + warnings_markdown(diff);
   // A reviewer needs this before the bindings that cause it.
   text += affected_markdown(diff.affected, max_comment_bytes / 2);
   if (!diff.differences.empty()) {

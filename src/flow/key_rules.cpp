@@ -5,9 +5,14 @@ namespace rabbitmq_graph {
 Key keys_taken(const Connection& connection, const Vertex& from) {
   // A shovel reads an exchange through a queue that it binds itself.
   const bool is_shovel = connection.kind == ConnectionKind::shovel && from.ref.kind == Kind::exchange;
-  if (connection.binding == nullptr && !is_shovel) return Key::any();
-  std::string key =
-      is_shovel ? shovel_source(connection.link->settings).key.value_or("") : connection.binding->routing_key;
+  // So does an application whose contract names only the exchange and the key.
+  const Value* wanted = connection.kind == ConnectionKind::consumes && connection.link != nullptr
+                            ? find_value(connection.link->settings, "routing-key")
+                            : nullptr;
+  if (connection.binding == nullptr && wanted == nullptr && !is_shovel) return Key::any();
+  std::string key = wanted != nullptr ? wanted->text
+                    : is_shovel       ? shovel_source(connection.link->settings).key.value_or("")
+                                      : connection.binding->routing_key;
 
   const std::string_view type = routing_type(from);
   if (type == "direct" || type == "x-lvc") return {std::move(key)};

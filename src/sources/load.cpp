@@ -81,7 +81,8 @@ Topology assemble(const SourceOptions& options, const std::list<KnownFile>& file
   }
   resolve(topology);
   for (const auto& [file, kind] : additions) {
-    if (kind->add == nullptr) continue;
+    // Notes describe the new side of a diff, and may name what a plan has yet to make.
+    if (kind->add == nullptr || options.before_plan) continue;
     kind->add(topology, *file, context);
     topology.normalise();
   }

@@ -27,6 +27,9 @@ class DiffView {
     for (const auto& [vertex, always] : surrounded_) add_neighbours(vertex, always);
     count_hidden_connections();
     for (Node& node : diagram_.nodes) node.context = node.change == Change::none;
+    for (const Difference& difference : diff.differences) {
+      if (!difference.warning.empty()) diagram_.notes.push_back("WARNING: " + difference.warning + ".");
+    }
     if (diff.differences.empty()) diagram_.notes.emplace_back("No differences.");
     if (!diff.uncompared.empty()) diagram_.notes.push_back(caveat_of(diff));
     diagram_.affected = diff.affected;

@@ -11,6 +11,7 @@
 #include "echo_server.hpp"
 #include "rabbitmq_graph/check/check.hpp"
 #include "rabbitmq_graph/check/rules_file.hpp"
+#include "rabbitmq_graph/diff/alignment.hpp"
 #include "rabbitmq_graph/diff/diff.hpp"
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/flow/headers.hpp"
@@ -57,7 +58,7 @@ void use(const Topology& topology) {
   for (const Diagram& diagram :
        {flow_view(graph), apps_view(graph), services_view(graph), services_view(graph, {focus}),
         flow_view(graph, {focus}), apps_view(graph, {}, {focus})}) {
-    for (const char* format : {"dot", "json", "markdown", "mermaid", "mediawiki"})
+    for (const char* format : {"dot", "json", "markdown", "mermaid", "mediawiki", "csv"})
       find_format(format)->render({diagram});
   }
   const std::string snapshot = write_snapshot(topology);
@@ -96,6 +97,20 @@ void fuzz_file(const std::string& input) {
   const ScratchFile file(input);
   use(load_topology({.read_topology = shop_path, .with = {file.path}}));
   use(load_topology({.read_topology = file.path}));
+}
+
+/// A plan is also both sides of a diff.
+void fuzz_terraform(const std::string& input) {
+  const ScratchFile file(input);
+  Topology before = load_topology({.read_topology = file.path, .before_plan = true});
+  Topology after = load_topology({.read_topology = file.path});
+  use(after);
+  share_declared_vhosts(before, after);
+  fill_unknowns(before, after);
+  const Graph old_graph(before);
+  const Graph new_graph(after);
+  diff_topologies({old_graph, select_for_report(old_graph, {})},
+                  {new_graph, select_for_report(new_graph, {})});
 }
 
 void fuzz_bus_layout(const std::string& input) {
@@ -161,11 +176,12 @@ void fuzz_names(const std::string& input) {
 
 void run_fuzz_target(const std::string& target, const std::string& input) {
   static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"json", fuzz_file},       {"xml", fuzz_file},    {"notes", fuzz_file},
-      {"wishbone", fuzz_file},   {"store", fuzz_file},  {"api", fuzz_management_api},
-      {"jolokia", fuzz_jolokia}, {"rules", fuzz_rules}, {"markers", fuzz_markers},
-      {"stomp", fuzz_stomp},     {"names", fuzz_names}, {"layout", fuzz_bus_layout},
-      {"pattern", fuzz_pattern}};
+      {"json", fuzz_file},       {"xml", fuzz_file},           {"notes", fuzz_file},
+      {"wishbone", fuzz_file},   {"store", fuzz_file},         {"api", fuzz_management_api},
+      {"jolokia", fuzz_jolokia}, {"rules", fuzz_rules},        {"markers", fuzz_markers},
+      {"stomp", fuzz_stomp},     {"names", fuzz_names},        {"layout", fuzz_bus_layout},
+      {"pattern", fuzz_pattern}, {"manifests", fuzz_file},     {"embedded", fuzz_file},
+      {"asyncapi", fuzz_file},   {"terraform", fuzz_terraform}};
   try {
     targets.at(target)(input);
   } catch (const Error&) {

@@ -26,7 +26,8 @@ struct Difference {
   std::string text;                  ///< `queue orders added`
   std::vector<std::string> details;  ///< `message-ttl: 5000 -> 9000 (policy ttl)`
   Place before;
-  Place after;  ///< A policy's vertices are those that it applies to.
+  Place after;          ///< A policy's vertices are those that it applies to.
+  std::string warning;  ///< What applying it destroys, as a whole sentence. Mostly empty.
 };
 
 /// A graph, and which of its vertices the user asked about.

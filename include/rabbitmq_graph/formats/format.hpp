@@ -31,6 +31,8 @@ struct Format {
   std::string_view summary;
   bool binary;
   std::string (*render)(const FormatInput&);
+  bool needs_graph =
+      false;  ///< It shows more than the diagram has, so it is no format for a route or a diff.
 };
 
 std::span<const Format> all_formats();
@@ -47,6 +49,8 @@ std::string render_json(const FormatInput& input);
 std::string render_markdown(const FormatInput& input);
 std::string render_mermaid(const FormatInput& input);
 std::string render_mediawiki(const FormatInput& input);
+std::string render_csv(const FormatInput& input);
+std::string render_asyncapi(const FormatInput& input);
 std::string render_html(const FormatInput& input);
 
 }  // namespace rabbitmq_graph

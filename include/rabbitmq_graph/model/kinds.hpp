@@ -45,6 +45,7 @@ enum class Aspect {
   forwarding,        ///< ActiveMQ's mirror, virtual and composite rules.
   permissions,
   operator_policies,
+  accounts,  ///< Whether other accounts have permissions, besides those listed.
 };
 
 /// The public spelling of each value of an enumeration, in the order of its declaration.
@@ -70,7 +71,7 @@ inline constexpr auto enum_names<Origin> = std::to_array<std::string_view>({"rab
 template <>
 inline constexpr auto enum_names<Aspect> = std::to_array<std::string_view>(
     {"vhosts", "objects", "exchanges", "settings", "consumers", "connections", "exclusive-queues", "links",
-     "forwarding", "permissions", "operator-policies"});
+     "forwarding", "permissions", "operator-policies", "accounts"});
 
 template <typename Enum>
 constexpr std::string_view name_of(Enum value) {

@@ -155,7 +155,7 @@ struct Component {
 };
 
 /// Begins the stand-in for an account whose name is made up only when its declaration is applied.
-inline constexpr std::string_view unnamed_account_prefix = "account of ";
+inline constexpr std::string_view unnamed_account_prefix = "generated for ";
 
 struct Permission {
   std::string vhost;

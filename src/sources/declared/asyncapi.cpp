@@ -156,10 +156,13 @@ void declare_objects(Topology& topology, const std::vector<Contract>& contracts,
       if (use.queue.empty() || (use.sends && !use.exchange.empty())) continue;
       declared.queues.push_back({use.vhost, use.queue});
       for (const auto& key : keys_or_unknown(use)) {
-        if (!use.exchange.empty()) use.bindings.emplace_back(use.exchange, key.value_or("#"));
+        if (!use.exchange.empty())
+          use.bindings.push_back({use.exchange, use.exchange_type, key.value_or("#")});
       }
-      for (const auto& [exchange, key] : use.bindings)
+      for (const auto& [exchange, type, key] : use.bindings) {
+        declared.exchanges.push_back({use.vhost, exchange, type});
         declared.bindings.push_back({use.vhost, exchange, Kind::queue, use.queue, key, {}, use.place});
+      }
     }
   }
   // Of two exchanges with one name the first stays, so those with a type go first.

@@ -22,7 +22,7 @@ void add_keys(const Json& binding, const char* field, std::vector<std::string>& 
   // A lone value goes round once, as a list of one.
   for (const Json& key : member(binding, field)) {
     if (!key.is_string()) throw Error("\"{}\" must be a list of text", field);
-    keys.push_back(key_pattern(key.get<std::string>()));
+    keys.push_back(key.get<std::string>());
   }
 }
 
@@ -193,7 +193,11 @@ class ContractReader {
     // Springwolf writes the vhost `/` whatever it connects to.
     if (use.vhost.empty() || (contract_.is_springwolf && use.vhost == "/")) use.vhost = vhost_of(servers);
     for (const Json& each : list_of(*channel, "x-rabbitmq-bindings"))
-      use.bindings.emplace_back(required_text(each, "exchange"), text_of(each, "routingKey"));
+      use.bindings.push_back(
+          {required_text(each, "exchange"), text_of(each, "type"), text_of(each, "routingKey")});
+    // What we write may have any names, in which braces and colons mean nothing.
+    if (flag_of(*channel, "x-rabbitmq-literal")) return contract_.operations.push_back(std::move(use));
+    std::ranges::transform(use.keys, use.keys.begin(), key_pattern);
 
     const std::string& name = channel_names_[channel.value];
     const auto label =

@@ -8,6 +8,13 @@
 
 namespace rabbitmq_graph {
 
+/// A queue's binding, as `--format=asyncapi` writes it.
+struct StatedBinding {
+  std::string exchange;
+  std::string exchange_type;
+  std::string key;
+};
+
 /// One thing that an application sends or receives, as far as its document tells.
 struct Operation {
   bool sends = false;
@@ -20,7 +27,7 @@ struct Operation {
   /// broker can tell what it stands for.
   std::optional<std::string> address;
   bool is_short_lived = false;  ///< The queue is there only while the application is.
-  std::vector<std::pair<std::string, std::string>> bindings;  ///< The queue's, as exchange and key.
+  std::vector<StatedBinding> bindings;
   FilePlace place;
 };
 

@@ -48,6 +48,7 @@ void finish_managed_declarations(Topology& topology, std::string_view what) {
   for (const auto& upstream : topology.link_parameters.upstreams)
     topology.vhosts.push_back(upstream.first.first);
   topology.unseen.push_back({Aspect::vhosts});
+  topology.unseen.push_back({Aspect::accounts});
   if (topology.permissions.empty()) topology.unseen.push_back({Aspect::permissions});
   finish_declarations(topology, what);
 }
