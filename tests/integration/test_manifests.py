@@ -148,6 +148,7 @@ REFUSED = {
     "no line between documents": (QUEUE + QUEUE, "stdin:5: a key is given twice"),
     "the broker's spelling": (QUEUE + "  auto_delete: true\n", 'did you mean "autoDelete"'),
     "a mistyped kind": (QUEUE.replace("Queue", "queues"), 'did you mean "Queue"'),
+    "a mistyped group": (yaml.safe_dump(ORDERS[1]).replace(".com", ".io"), "must start with rabbitmq.com/"),
     "a wrong type": ("---\n" + QUEUE + "  durable: hunter2\n", 'stdin:2: "durable" must be true or false'),
     "a patch": (QUEUE.replace("name: q", "durable: true"), "kubectl kustomize"),
     "nothing of ours": (yaml.safe_dump(DEPLOYMENT), "has nothing of a topology"),

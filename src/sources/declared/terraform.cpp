@@ -11,9 +11,11 @@ using ResourcesByAddress = std::map<std::string, TerraformResource>;
 
 /// Data sources have the same types, and a deposed object is one that has been replaced already.
 bool is_managed_here(const Json& resource) {
-  return text_of(resource, "mode", "managed") == "managed" &&
-         text_of(resource, "type").starts_with("rabbitmq_") && !resource.contains("deposed") &&
-         !resource.contains("deposed_key");
+  if (!text_of(resource, "type").starts_with("rabbitmq_")) return false;
+  const std::string mode = text_of(resource, "mode", "managed");
+  if (mode != "managed" && mode != "data")
+    throw Error("a resource's \"mode\" must be \"managed\" or \"data\"");
+  return mode == "managed" && !resource.contains("deposed") && !resource.contains("deposed_key");
 }
 
 bool is_terraform_source(const InputFile& file) {

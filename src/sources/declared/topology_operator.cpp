@@ -229,7 +229,9 @@ class OperatorReader {
 
 /// The group has other kinds, such as User and RabbitmqCluster, and will get more.
 void refuse_mistyped_kind(const Manifest& manifest) {
-  if (manifest.kind.empty()) throw Error("{}: \"kind\" is missing", manifest.place.text());
+  static const Pattern plain_word("^[a-zA-Z0-9]+$");
+  if (!plain_word.matches(manifest.kind))
+    throw Error("{}: \"kind\" must be one plain word, such as Queue", manifest.place.text());
   for (const auto& known : OperatorReader::kinds()) {
     if (edit_distance(lower_case(manifest.kind), lower_case(known.first)) <= 2)
       throw Error("{}: the operator has no such kind; did you mean \"{}\"?", manifest.place.text(),
@@ -243,9 +245,12 @@ std::optional<Topology> read_operator_resources(const std::vector<Manifest>& man
                                                 const std::string& cluster) {
   std::vector<const Manifest*> resources;
   for (const Manifest& manifest : manifests) {
-    if (manifest.group != "rabbitmq.com") continue;
-    OperatorReader::kinds().contains(manifest.kind) ? resources.push_back(&manifest)
-                                                    : refuse_mistyped_kind(manifest);
+    const bool has_our_kind = OperatorReader::kinds().contains(manifest.kind);
+    if (manifest.group == "rabbitmq.com") {
+      has_our_kind ? resources.push_back(&manifest) : refuse_mistyped_kind(manifest);
+    } else if (has_our_kind && member(*manifest.body, "spec").contains("rabbitmqClusterReference")) {
+      throw Error("{}: \"apiVersion\" must start with rabbitmq.com/", manifest.place.text());
+    }
   }
   if (resources.empty()) return std::nullopt;
   OperatorReader reader(manifests);
