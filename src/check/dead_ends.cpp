@@ -92,6 +92,7 @@ Findings unroutable_keys(Inspection& inspection) {
   const Graph& graph = inspection.graph;
   LostKeys seen = keys_seen_lost(inspection);
   LostKeys judged;
+  std::map<LostKeys::key_type, FilePlace> senders_places;
   for (const Connection& sending : graph.connections()) {
     const bool is_shovel = sending.kind == ConnectionKind::shovel;
     if ((sending.kind != ConnectionKind::publishes && !is_shovel) ||
@@ -102,6 +103,8 @@ Findings unroutable_keys(Inspection& inspection) {
     if (inspection.arrivals.may_arrive({sending.to, keys_arriving(sending)})) continue;
     const LostKeys::key_type way{
         sending.to, is_shovel ? "shovel " + sending.link->name : graph.vertices()[sending.from].ref.name};
+    if (sending.link != nullptr && sending.link->declared_at)
+      senders_places.try_emplace(way, sending.link->declared_at);
     (seen.contains(way) ? seen : judged)[way].insert(sending.routing_key ? in_quotes(*sending.routing_key)
                                                                          : "messages");
   }
@@ -117,6 +120,9 @@ Findings unroutable_keys(Inspection& inspection) {
         fmt::format("is sent {} by {}, which no queue gets{}", short_list({keys.begin(), keys.end()}),
                     way.second,
                     exclusive_queues_aside(inspection.topology, graph.vertices()[way.first].ref.vhost))));
+    // The key is written in the sender's file.
+    if (const auto place = senders_places.find(way); place != senders_places.end())
+      findings.back().place = place->second;
   }
   return findings;
 }

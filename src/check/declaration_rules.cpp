@@ -109,11 +109,11 @@ Refusals refusals_of(const Policy& policy, bool by_operator, BrokerVersion versi
   return refusals;
 }
 
-Refusals refusals_of(const Shovel& shovel) {
+Refusals refusals_of(const Shovel& shovel, bool is_sure_of_uris) {
   const auto has = [&](const std::string& key) { return shovel.settings.contains(key); };
   Refusals refusals;
   for (const std::string side : {"src", "dest"}) {
-    if (!has(side + "-uri")) refusals.push_back(fmt::format("lacks {}-uri", side));
+    if (!is_sure_of_uris && !has(side + "-uri")) refusals.push_back(fmt::format("lacks {}-uri", side));
     if (has(side + "-queue") && has(side + "-exchange"))
       refusals.push_back(fmt::format("has both {0}-queue and {0}-exchange", side));
   }

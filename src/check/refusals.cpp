@@ -89,10 +89,11 @@ class RefusalSearch {
     for (const auto& [id, shovel] : parameters.shovels) {
       if (shovel.declared_at && is_chosen(id.first))
         add({.kind = "shovel", .vhost = id.first, .name = id.second, .place = shovel.declared_at},
-            refusals_of(shovel));
+            refusals_of(shovel, parameters.sure_of_uris.contains(id)));
     }
     for (const auto& [id, place] : parameters.upstream_places) {
-      if (is_chosen(id.first) && !parameters.upstreams.at(id).contains("uri"))
+      if (is_chosen(id.first) && !parameters.upstreams.at(id).contains("uri") &&
+          !parameters.sure_of_uris.contains(id))
         add({.kind = "upstream", .vhost = id.first, .name = id.second, .place = place}, {"lacks uri"});
     }
     for (const Permission& permission : topology_.permissions) {

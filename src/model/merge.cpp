@@ -68,6 +68,7 @@ void merge(Topology& base, Topology more) {
   base.link_parameters.shovels.merge(more.link_parameters.shovels);
   base.link_parameters.upstreams.merge(more.link_parameters.upstreams);
   base.link_parameters.upstream_places.merge(more.link_parameters.upstream_places);
+  base.link_parameters.sure_of_uris.merge(more.link_parameters.sure_of_uris);
   base.link_parameters.upstream_sets.merge(more.link_parameters.upstream_sets);
   base.default_queue_types.merge(more.default_queue_types);
   if (!base.broker_version) base.broker_version = more.broker_version;

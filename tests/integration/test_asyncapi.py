@@ -1,5 +1,7 @@
 """AsyncAPI documents as a source."""
 
+import json
+
 import pytest
 from declared import bind, exchange, queue, save
 from manifests import contract, on_exchange, on_queue, resource, save_json, save_yaml
@@ -48,11 +50,27 @@ def channel(binding, verb, **own):
         (("receive", "a label", on_queue("billing", vhost="/")), ("billing", "app", "")),
         (("receive", "mail", None), ("mail", "app", "")),
         (("receive", "order.eu.paid", on_exchange("events")), ("billing", "app", "")),
-        (("receive", "unbound", on_exchange("events")), ("events", "app", "unbound")),
+        (("receive", "{area}.eu.paid", on_exchange("events")), ("events", "app", "*.eu.paid")),
     ],
 )
 def test_version_3(uses, operation, expected):
     assert uses(contract("app", operation)) == [expected]
+
+
+def test_the_broker_tells_the_routing(uses):
+    assert uses(contract("app", ("receive", "unbound", on_exchange("events")))) == []
+
+
+def test_check_finds_a_contract_that_reaches_nobody(tmp_path):
+    sends = [("send", "order.eu.payed", on_exchange("events")), ("send", "order.eu.paid", on_exchange("event"))]
+    save_yaml(tmp_path / "api/till.yaml", contract("till", *sends, ("send", "order.{id}.paid", on_exchange("events"))))
+    save_yaml(tmp_path / "api/books.yaml", contract("books", ("receive", "order.eu.payed", on_exchange("events"))))
+    save(tmp_path / "d.json", *SHOP)
+    done = run("check", "--read-topology=d.json", "--with=api", "--format=json", cwd=tmp_path, status=1)
+    lines = (tmp_path / "api/till.yaml").read_text().splitlines()
+    found = [(each["id"], each["file"], lines[each["line"] - 2]) for each in json.loads(done.stdout)["findings"]]
+    assert found == [("missing-publish-target", "api/till.yaml", "  o1:"), ("unroutable-key", "api/till.yaml", "  o0:")]
+    assert "api/books.yaml:15: left out" in done.stderr
 
 
 def test_in_version_2_the_verbs_are_the_other_partys_unless_it_says_so(uses):

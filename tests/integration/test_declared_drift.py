@@ -171,7 +171,7 @@ def test_the_recipe_for_manifests_reports_a_change_and_fails_for_a_fault(tmp_pat
     mailer.write_text(mailer.read_text().replace("invoice.sent", "invoice.*"))
     status, comment = recipe("Manifests", tmp_path)
     assert status == 0 and "2 differences" in comment
-    mailer.write_text(mailer.read_text().replace("source: events", "source: event"))
+    mailer.unlink()
     status, comment = recipe("Manifests", tmp_path)
     assert status == 1 and "no longer gets invoice.sent from billing" in comment
 

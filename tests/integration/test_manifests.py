@@ -93,6 +93,7 @@ def test_a_shovel_leads_where_its_secret_says_and_else_somewhere_unknown(tmp_pat
     save_yaml(tmp_path / "in/shovel.yaml", shovel)
     source = f"--read-topology={tmp_path}/in"
     assert edges(flow(source))[0][:2] == ("source of move", "target of move")
+    assert "0 errors" in run("check", source).stdout
     save_yaml(tmp_path / "in/secret.yaml", core("Secret", "uris", data=uris))
     assert edges(flow(source))[0][:2] == ("billing", "a.example")
     assert "hunter2" not in str(snapshot(tmp_path / "in", tmp_path))
@@ -114,6 +115,16 @@ def test_a_folder_is_read_whole_and_other_files_are_passed_over(tmp_path):
     (tmp_path / "team/ours.yaml").write_text(QUEUE + "  durable: [hunter2\n")
     message = error(f"--read-topology={tmp_path}")
     assert "team/ours.yaml:6" in message and "hunter2" not in message
+
+
+def test_findings_name_the_file_and_the_line(tmp_path):
+    (tmp_path / "a.yaml").write_text(QUEUE + "  autoDelete: true\n---\n" + QUEUE)
+    (tmp_path / "values.yaml").write_text(
+        in_values('{"bindings": [\n{"vhost": "v", "source": "x", "destination": "y"}]}')
+    )
+    findings = json.loads(run("check", "--read-topology=.", "--format=json", cwd=tmp_path, status=1).stdout)["findings"]
+    places = {(each["id"], each.get("file"), each.get("line")) for each in findings}
+    assert {("duplicate-declaration", "./a.yaml", 7), ("missing-binding-end", "./values.yaml", 5)} <= places
 
 
 def test_a_folder_with_nothing_of_ours_is_no_empty_topology(tmp_path):

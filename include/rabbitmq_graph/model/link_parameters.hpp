@@ -37,6 +37,8 @@ struct LinkParameters {
   std::map<Name, Arguments> upstreams;
   std::map<Name, FilePlace> upstream_places;
   std::map<Name, std::vector<UpstreamChoice>> upstream_sets;
+  /// Shovels and upstreams that are sure to have URIs, even where their settings show none.
+  std::set<Name> sure_of_uris;
   /// A loopback URI with one of these ports points back at the broker itself.
   std::set<std::string> own_ports{"5672"};
 };

@@ -43,7 +43,10 @@ class ContractJoiner {
   /// The queues through which the application gets that key from the exchange. None if that cannot be told.
   std::set<std::string> queues_behind(const Operation& use, const std::optional<std::string>& key,
                                       const Contract& contract) const {
-    const std::set<std::string> candidates = queues_bound(use, key);
+    std::set<std::string> candidates;
+    for (const Binding* binding : bindings_taking(use, key)) {
+      if (binding->destination_kind == Kind::queue) candidates.insert(binding->destination);
+    }
     std::set<std::string> own;
     for (const std::string& queue : candidates) {
       if (std::ranges::binary_search(contract.queues, queue) ||
@@ -54,6 +57,12 @@ class ContractJoiner {
                    !claimed_.contains({Kind::queue, use.vhost, *candidates.begin()})
                ? candidates
                : own;
+  }
+
+  /// Whether the exchange is there, and is known to pass that key to nothing.
+  bool is_dead_end(const Operation& use, const std::optional<std::string>& key) const {
+    return topology_.knows(Aspect::objects, use.vhost) &&
+           topology_.find_exchange(use.vhost, use.exchange) != nullptr && bindings_taking(use, key).empty();
   }
 
   /// Some contract names this queue as its own, so it is not the unnamed queue of another.
@@ -110,25 +119,29 @@ class ContractJoiner {
     return {is_springwolf || is_bound(key) ? key : address};
   }
 
-  std::set<std::string> queues_bound(const Operation& use, const std::optional<std::string>& key) const {
-    std::set<std::string> queues;
+  std::vector<const Binding*> bindings_taking(const Operation& use,
+                                              const std::optional<std::string>& key) const {
     const auto bound = bound_.find({Kind::exchange, use.vhost, use.exchange});
-    if (bound == bound_.end()) return queues;
+    if (bound == bound_.end()) return {};
     const Exchange* exchange = topology_.find_exchange(use.vhost, use.exchange);
     const std::string_view type = exchange == nullptr ? "" : routing_type(*exchange);
-    const auto take = [&](const Binding* binding) {
-      if (binding->destination_kind == Kind::queue) queues.insert(binding->destination);
-    };
     const auto& [by_key, with_wildcards] = bound->second;
-    if (!key || (type != "direct" && type != "topic" && !type.empty())) {
-      for (const auto& entry : by_key) std::ranges::for_each(entry.second, take);
-      return queues;
+    const bool goes_by_key = key && (type == "direct" || type == "topic" || type.empty());
+    const auto same = goes_by_key ? by_key.find(*key) : by_key.end();
+    std::vector<const Binding*> bindings =
+        same == by_key.end() ? std::vector<const Binding*>() : same->second;
+    if (goes_by_key && type != "direct") {
+      std::ranges::copy_if(with_wildcards, std::back_inserter(bindings), [&](const Binding* binding) {
+        return topics_overlap(binding->routing_key, *key);
+      });
     }
-    if (const auto same = by_key.find(*key); same != by_key.end()) std::ranges::for_each(same->second, take);
-    for (const Binding* binding : with_wildcards) {
-      if (type != "direct" && topic_covers(binding->routing_key, *key)) take(binding);
+    // A key with a parameter may be bound once for each of its values.
+    if (goes_by_key && (!bindings.empty() || !has_wildcard(*key))) return bindings;
+    for (const auto& [bound_key, some] : by_key) {
+      if (!goes_by_key || topic_matches(*key, bound_key))
+        bindings.insert(bindings.end(), some.begin(), some.end());
     }
-    return queues;
+    return bindings;
   }
 
   const Topology& topology_;
@@ -183,8 +196,15 @@ Link link_for(const Operation& use, const Ref& application, const Ref& object,
   return link;
 }
 
+void mention_left_out(const std::vector<std::string>& places, std::string_view why) {
+  if (places.empty()) return;
+  notice(fmt::format("{}: left out{}: {}", places.front(),
+                     places.size() == 1 ? "" : fmt::format(", with {} more", places.size() - 1), why));
+}
+
+/// `unbound` gets the place of an operation that the broker does not serve.
 void add_links(Topology& topology, const ContractJoiner& joiner, const Contract& contract,
-               const Operation& use) {
+               const Operation& use, std::vector<std::string>& unbound) {
   const Ref& application = contract.application.ref;
   const Ref exchange{Kind::exchange, use.vhost, use.exchange};
   if (use.sends ? use.exchange.empty() : !use.queue.empty()) {
@@ -195,6 +215,10 @@ void add_links(Topology& topology, const ContractJoiner& joiner, const Contract&
     return;
   }
   for (const auto& key : keys_or_unknown(use)) {
+    if (!use.sends && joiner.is_dead_end(use, key)) {
+      unbound.push_back(use.place.text());
+      continue;
+    }
     const auto queues = use.sends ? std::set<std::string>() : joiner.queues_behind(use, key, contract);
     for (const std::string& queue : queues)
       topology.links.push_back(link_for(use, application, {Kind::queue, use.vhost, queue}));
@@ -218,6 +242,7 @@ void add_asyncapi(Topology& topology, const InputFiles& files, const std::string
 
   ContractJoiner joiner(topology, default_vhost);
   std::vector<std::string> unsettled;
+  std::vector<std::string> unbound;
   for (Contract& contract : contracts) {
     std::vector<Operation> settled;
     for (Operation& use : contract.operations) {
@@ -232,12 +257,10 @@ void add_asyncapi(Topology& topology, const InputFiles& files, const std::string
   }
   for (const Contract& contract : contracts) {
     if (!contract.operations.empty()) topology.components.push_back(contract.application);
-    for (const Operation& use : contract.operations) add_links(topology, joiner, contract, use);
+    for (const Operation& use : contract.operations) add_links(topology, joiner, contract, use, unbound);
   }
-  if (unsettled.empty()) return;
-  notice(fmt::format(
-      "{}: left out{}: the channel has no AMQP binding, and its address is no exchange or queue",
-      unsettled.front(), unsettled.size() == 1 ? "" : fmt::format(", with {} more", unsettled.size() - 1)));
+  mention_left_out(unsettled, "the channel has no AMQP binding, and its address is no exchange or queue");
+  mention_left_out(unbound, "it receives from an exchange at which no queue is bound with that key");
 }
 
 }  // namespace rabbitmq_graph

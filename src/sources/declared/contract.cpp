@@ -9,6 +9,9 @@
 namespace rabbitmq_graph {
 namespace {
 
+/// References let a small document stand for a huge one.
+constexpr std::size_t most_contract_parts = 200'000;
+
 bool has_parameter(std::string_view text) { return text.find('}', text.find('{')) != std::string_view::npos; }
 
 /// A word with a `{parameter}` in it may be any word.
@@ -195,6 +198,8 @@ class ContractReader {
     for (const Json& each : list_of(*channel, "x-rabbitmq-bindings"))
       use.bindings.push_back(
           {required_text(each, "exchange"), text_of(each, "type"), text_of(each, "routingKey")});
+    if ((weight_ += 1 + servers.size() + use.keys.size() + use.bindings.size()) > most_contract_parts)
+      throw Error("its operations, with their keys and servers, pass the limit of {}", most_contract_parts);
     // What we write may have any names, in which braces and colons mean nothing.
     if (flag_of(*channel, "x-rabbitmq-literal")) return contract_.operations.push_back(std::move(use));
     std::ranges::transform(use.keys, use.keys.begin(), key_pattern);
@@ -252,6 +257,7 @@ class ContractReader {
   FilePlace place_;
   Contract contract_;
   bool subscribe_sends_ = true;
+  std::size_t weight_ = 0;
   std::vector<DocumentPart> all_servers_;
   std::map<const Json*, std::string> channel_names_;
 };

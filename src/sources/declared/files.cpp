@@ -44,9 +44,11 @@ const ParsedValues& rendered_values(const InputFile& file) try {
 void finish_managed_declarations(Topology& topology, std::string_view what) {
   topology.origin = Origin::definitions;
   for (const Permission& permission : topology.permissions) topology.vhosts.push_back(permission.vhost);
-  for (const auto& shovel : topology.link_parameters.shovels) topology.vhosts.push_back(shovel.first.first);
-  for (const auto& upstream : topology.link_parameters.upstreams)
-    topology.vhosts.push_back(upstream.first.first);
+  // These tools insist on URIs, so one that is absent lies in a Secret or is not known yet.
+  LinkParameters& links = topology.link_parameters;
+  for (const auto& shovel : links.shovels) links.sure_of_uris.insert(shovel.first);
+  for (const auto& upstream : links.upstreams) links.sure_of_uris.insert(upstream.first);
+  for (const auto& name : links.sure_of_uris) topology.vhosts.push_back(name.first);
   topology.unseen.push_back({Aspect::vhosts});
   topology.unseen.push_back({Aspect::accounts});
   if (topology.permissions.empty()) topology.unseen.push_back({Aspect::permissions});
