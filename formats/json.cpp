@@ -31,9 +31,12 @@ void write_node(JsonLines& out, const Node& node) {
     if (value) out.raw(key, fmt::format("{}", *value));
   };
   figure("messages", details.stats.messages);
+  if (details.stats.unacknowledged) figure("ready", std::optional(details.stats.ready()));
+  figure("unacknowledged", details.stats.unacknowledged);
   figure("consumers", details.stats.consumers);
   figure("rate_in", details.stats.rate_in);
   figure("rate_out", details.stats.rate_out);
+  if (node.alarm != Alarm::none) out.text("alarm", name_of(node.alarm)).text("reason", node.alarm_reason);
   write_change(out, node.change);
 }
 

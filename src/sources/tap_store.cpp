@@ -167,6 +167,20 @@ class StoreReader {
   Destinations destinations_;
 };
 
+/// A run that was killed has no end, and watched at least until its last message.
+void add_observation(const Database& database, Observation& observation) {
+  Database::Statement run = database.prepare(R"(
+    SELECT vhost, coalesce(ended, (SELECT max(time) FROM messages JOIN publishers ON publisher = publishers.id
+                                   WHERE run = runs.id), started) - started
+    FROM runs WHERE dropped IS NOT 1)");
+  while (run.step()) {
+    if (run.integer(1) > 0)
+      observation.tapped_seconds[run.text(0)] += static_cast<double>(run.integer(1)) / 1000;
+  }
+  Database::Statement publisher = database.prepare("SELECT DISTINCT account FROM publishers");
+  while (publisher.step()) observation.tapped_accounts.insert(stable_account(publisher.text(0)));
+}
+
 }  // namespace
 
 void require_tap_store(const Database& database) {
@@ -186,6 +200,7 @@ void add_tap_store(Topology& topology, const std::string& path, const Applicatio
   database.execute("BEGIN");
   require_tap_store(database);
   StoreReader(database, topology, rules).read(database);
+  add_observation(database, topology.observation);
 }
 
 }  // namespace rabbitmq_graph

@@ -37,6 +37,10 @@ Node node_for(const NodeGroup& group, const Diagram& diagram) {
   for (const std::size_t index : group.nodes) {
     const Node& member = diagram.nodes[index];
     node.members.push_back(member.id);
+    if (member.alarm > node.alarm) {
+      node.alarm = member.alarm;
+      node.alarm_reason = member.ref.name + ": " + member.alarm_reason;
+    }
     ++(member.status == Status::missing ? missing : kinds[member.ref.kind]);
   }
   for (const auto& [kind, count] : kinds) {
@@ -44,6 +48,7 @@ Node node_for(const NodeGroup& group, const Diagram& diagram) {
                                                               : count_of(count, name_of(kind)));
   }
   if (missing > 0) node.captions.push_back(fmt::format("{} missing", missing));
+  if (node.alarm != Alarm::none) node.captions.push_back(node.alarm_reason);
   return node;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "rabbitmq_graph/check/backlogs.hpp"
 #include "rabbitmq_graph/model/effective_settings.hpp"
 #include "rabbitmq_graph/model/settings.hpp"
 #include "rabbitmq_graph/support/text.hpp"
@@ -11,19 +12,18 @@
 namespace rabbitmq_graph {
 namespace {
 
-std::string rate(double per_second) {
-  return per_second >= 10 || per_second == 0 ? fmt::format("{:.0f}/s", per_second)
-                                             : fmt::format("{:.1f}/s", per_second);
-}
-
 void add_stats(Node& node, const Stats& stats) {
   std::vector<std::string> counts;
+  std::vector<std::string> states;
   std::vector<std::string> rates;
   if (stats.messages) counts.push_back(count_of(static_cast<std::size_t>(*stats.messages), "message"));
   if (stats.consumers) counts.push_back(count_of(static_cast<std::size_t>(*stats.consumers), "consumer"));
-  if (stats.rate_in) rates.push_back("in " + rate(*stats.rate_in));
-  if (stats.rate_out) rates.push_back("out " + rate(*stats.rate_out));
-  for (const auto* parts : {&counts, &rates}) {
+  if (stats.messages > 0 && stats.unacknowledged && node.type != "stream")
+    states = {fmt::format("{} ready", stats.ready()),
+              fmt::format("{} unacknowledged", *stats.unacknowledged)};
+  if (stats.rate_in) rates.push_back("in " + rate_text(*stats.rate_in));
+  if (stats.rate_out) rates.push_back("out " + rate_text(*stats.rate_out));
+  for (const auto* parts : {&counts, &states, &rates}) {
     if (!parts->empty()) node.captions.push_back(join(*parts, ", "));
   }
 }

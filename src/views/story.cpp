@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "rabbitmq_graph/check/report.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/flow/route_report.hpp"
 #include "rabbitmq_graph/support/text.hpp"
@@ -39,7 +40,7 @@ Story findings_story(const Graph& graph, const CheckResult& result) {
     RemarkList list{fmt::format("{} ({})", verdict.id, verdict.findings.size()), verdict.advice, {}, true};
     for (const Finding& finding : verdict.findings) {
       Remark remark{fmt::format("{} {} {}", finding.kind, finding.name, finding.message),
-                    std::string(name_of(verdict.severity)), finding.path};
+                    std::string(name_of(verdict.severity)), detail_lines(finding)};
       if (graph.topology().vhosts.size() > 1 && !finding.vhost.empty())
         remark.details.insert(remark.details.begin(), "vhost " + finding.vhost);
       add_ids(graph, finding.vertices, remark.nodes);

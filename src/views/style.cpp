@@ -29,6 +29,8 @@ constexpr Colour yellow{"yellow", "#f6eea6"};
 constexpr Colour cream{"papayawhip", "#fbefdc"};
 constexpr Colour orange{"orange", "#f8d09a"};
 constexpr Colour pale_slate{"lavender", "#e1e6f2"};
+constexpr Colour amber{"gold", "#fbd46d"};
+constexpr Colour salmon{"salmon", "#f7a399"};
 constexpr Colour pale_red{"mistyrose", "#ffe4e1"};
 
 NodeStyle style_of_kind(Kind kind, View view) {
@@ -82,6 +84,8 @@ NodeStyle style_of(const Node& node, View view) {
   if (node.status == Status::unknown) style = {style.shape, &pale_grey, &grey, Dash::dashed};
   if (node.status == Status::absent) style.fill = &red_fill;
   if (node.status == Status::unnamed) style.fill = view == View::apps ? &orange : &white;
+  if (node.alarm == Alarm::warning) style = {style.shape, &amber, &dark_orange, style.line, 2};
+  if (node.alarm == Alarm::error) style = {style.shape, &salmon, &dark_red, style.line, 2.5};
   if (node.focused) style.pen_width = 3.5;
   if (node.context) style = {style.shape, &white, &grey, style.line};
   if (node.change == Change::removed) style.fill = &pale_red;

@@ -4,6 +4,7 @@
 
 #include "rabbitmq_graph/flow/convention.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
+#include "views/alarms.hpp"
 
 namespace rabbitmq_graph {
 
@@ -26,6 +27,7 @@ Diagram draw_view(View view, const Graph& graph, const AppsOptions& options,
   for (Node& node : diagram.nodes)
     node.focused =
         std::ranges::any_of(filters, [&](const Filter& filter) { return filter.focuses_on(node.ref); });
+  raise_alarms(graph, diagram);
   return diagram;
 }
 

@@ -1,22 +1,10 @@
-import json
 from xml.etree import ElementTree
 
 import pytest
 
-from declared import bind, dead_letter, definitions, exchange, policy, queue, source
-from product import EXAMPLES, FIXTURES, run
-
-
-def report(*arguments):
-    done = run("check", *arguments, "--format=json", status=None)
-    assert done.returncode < 2, done.stderr
-    result = json.loads(done.stdout)
-    assert done.returncode == (1 if result["errors"] else 0)
-    return result
-
-
-def found(*arguments):
-    return [(finding["id"], finding["name"]) for finding in report(*arguments)["findings"]]
+from checking import found, report
+from declared import bind, dead_letter, definitions, exchange, policy, queue, save, shovel, source
+from product import EXAMPLES, FIXTURES, error, flow, run
 
 
 def work(*keys, kind="topic", **route):
@@ -160,7 +148,7 @@ def test_a_healthy_broker_is_quiet_until_a_consumer_goes_wrong(broker, vhost, ch
         exchange("retry"),
         exchange("bin", "fanout"),
         queue("billing", dead_letter("retry")),
-        queue("billing.later", dead_letter("orders", ttl=5000)),
+        queue("billing.later", dead_letter("", "billing", ttl=5000)),
         queue("mail", dead_letter("bin")),
         queue("history", {"x-queue-type": "stream"}),
         *(queue(name) for name in ("unrouted", "rejects", "orders.parking-lot", "unbound")),
@@ -180,7 +168,7 @@ def test_a_healthy_broker_is_quiet_until_a_consumer_goes_wrong(broker, vhost, ch
     channel.basic_consume("unbound", print)
     channel.basic_cancel("mail")
     broker.wait_for_consumers(vhost, 1)
-    assert found(*live) == [
+    assert found(*live, "--no-wait") == [
         ("unconsumed-queue", "billing"),
         ("unconsumed-queue", "mail"),
         ("unnamed-consumer", "unbound"),
@@ -194,10 +182,10 @@ def test_public_definitions_raise_only_real_faults(samples):
         for file in (samples / "definitions").glob("*.json")
     }
     assert {name: [each[0] for each in listed] for name, listed in faults.items() if listed} == {
-        "distriqueue-policies": ["refused-by-broker"] * 7 + ["dropped-after-redelivery"],
+        "distriqueue-policies": ["refused-by-broker"] * 8 + ["dropped-after-redelivery"],
         "rabbitmqadmin-v4-per-vhost": ["dropped-after-redelivery"],
         "server-case10a-duplicate-queue": ["duplicate-declaration"],
-        "server-case11-declares-amq": ["refused-by-broker"],
+        "server-case11-declares-amq": ["refused-by-broker"] * 2,
         "server-large-670-bindings": ["setting-ignored"] * 2,
         "ons-census-dlx-headers": ["missing-binding-end"] * 2,
         "qarote-three-vhosts": ["missing-dead-letter-exchange"],
@@ -216,3 +204,69 @@ def test_keys_that_a_tap_saw_go_nowhere():
 @pytest.mark.parametrize("file", ["activemq/activemq.xml", "wishbone/fresh.yaml", "shop/topology.json"])
 def test_other_kinds_of_source_raise_no_noise(file):
     assert found(f"--read-topology={EXAMPLES / file}") == []
+
+
+@pytest.mark.parametrize("target", ["nowhere", "dlx"])
+def test_one_cause_is_one_finding_and_each_queue_can_be_ignored(tmp_path, target):
+    read = source(tmp_path, exchange("dlx", "fanout"), *(queue(f"q{n}", dead_letter(target)) for n in range(6)))
+    (finding,) = [each for each in report(read)["findings"] if each["severity"] == "error"]
+    assert (finding["name"], [each["name"] for each in finding["objects"]]) == (target, [f"q{n}" for n in range(6)])
+    assert "6 queues" in finding["message"] and "    q0, q1, q2, q3, q4, q5\n" in run("check", read, status=1).stdout
+
+    def remaining(entry):
+        (tmp_path / "rules.yaml").write_text(f"ignore: [{{id: {finding['id']}, {entry}}}]")
+        return [name for its_id, name in found(read, f"--rules={tmp_path}/rules.yaml") if its_id == finding["id"]]
+
+    assert remaining("name: q2") == ["q0", "q1", "q3", "q4", "q5"]
+    assert remaining("matching: '[1-5]'") == ["q0"]
+    assert remaining(f"name: {target}") == []
+
+
+def test_whatever_is_drawn_as_missing_is_a_finding(tmp_path):
+    (tmp_path / "notes.yaml").write_text(
+        """
+nodes: [{name: told, kind: queue}, {name: shop, kind: application},
+        {name: sent, kind: exchange}, {name: read, kind: queue}]
+flows: [{from: shop, to: sent}, {from: read, to: shop}]
+"""
+    )
+    parts = [
+        queue("a", dead_letter("dlx")),
+        queue("b", dead_letter("", "dlq")),
+        exchange("x", arguments={"alternate-exchange": "spare"}),
+        bind("x", "bound"),
+        shovel("in", {"src-exchange": "source", "dest-queue": "a"}),
+        shovel("out", {"src-queue": "a", "dest-exchange": "target"}),
+    ]
+    arguments = [source(tmp_path, *parts), f"--with={tmp_path}/notes.yaml"]
+    missing = {node["name"] for node in flow(*arguments)["nodes"] if node.get("missing")}
+    assert missing == {"told", "sent", "read", "dlx", "dlq", "spare", "bound", "source", "target"}
+    errors = [each for each in report(*arguments)["findings"] if each["severity"] == "error"]
+    assert len(errors) == len(missing)
+    assert all(any(f" {name}" in each["message"] for each in errors) for name in missing)
+
+
+def test_a_key_that_was_bound_since_the_tap_is_no_finding(tmp_path):
+    store = f"--with={FIXTURES / 'tap-v1.sqlite'}"
+
+    def unroutable(key):
+        read = source(tmp_path, exchange("events"), queue("q"), bind("events", "q", key))
+        return [each["message"] for each in report(read, store)["findings"] if each["id"] == "unroutable-key"]
+
+    assert any("webshop.sael.completed" in message for message in unroutable("*.sale.*"))
+    assert unroutable("#") == []
+
+
+def test_two_files_that_disagree(tmp_path):
+    other = save(tmp_path / "other.json", queue("q", {"x-max-length": 5}), queue("same"))
+    (finding,) = report(source(tmp_path, queue("q"), queue("same")), f"--with={other}")["findings"]
+    assert (finding["id"], finding["name"], finding["file"]) == ("duplicate-declaration", "q", str(other))
+    assert "definitions.json:1" in finding["message"] and "x-max-length" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "option, message",
+    [("--stats", "needs a live broker"), ("--broker-version=latest", "takes a RabbitMQ version")],
+)
+def test_what_cannot_be_checked_is_an_error(tmp_path, option, message):
+    assert message in error("check", source(tmp_path, queue("q")), option)

@@ -31,6 +31,12 @@ enum class Status {
 template <>
 inline constexpr auto enum_names<View> = std::to_array<std::string_view>({"apps", "flow", "services"});
 
+/// How `check --stats` judges a queue, or the worst queue that a node stands for or reads.
+enum class Alarm { none, warning, error };
+
+template <>
+inline constexpr auto enum_names<Alarm> = std::to_array<std::string_view>({"none", "warning", "error"});
+
 /// What only some nodes have, and no picture shows.
 struct NodeDetails {
   std::string description;
@@ -60,6 +66,8 @@ struct Node {
   std::shared_ptr<const NodeDetails> details;  ///< Null if all are empty; see `details_of`.
   bool unbound = false;              ///< A RabbitMQ queue or exchange that is known to have no binding.
   std::vector<std::string> members;  ///< A group's, by id.
+  Alarm alarm = Alarm::none;
+  std::string alarm_reason;  ///< In words; also the last caption.
 };
 
 struct Edge {
