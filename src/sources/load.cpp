@@ -34,13 +34,13 @@ Topology read_alone(const KnownFile& source, const ReadContext& context) {
   if (source.file->syntax() != InputFile::Syntax::xml) topology.unseen.push_back({Aspect::links});
   topology.normalise();
   source.kind->add(topology, *source.file, context);
+  topology.normalise();
   // A pipeline may have nothing to do with a broker.
   if (!topology.vhosts.empty()) {
     std::ranges::find(topology.unseen, Aspect::consumers, &Unseen::aspect)->reason =
         "a broker's other objects and its consumers are unknown: give this file to --with, beside a broker "
         "or a snapshot";
   }
-  topology.normalise();
   return topology;
 }
 
