@@ -22,11 +22,11 @@ MANY_CONNECTIONS = 1_500
 ACCOUNTS = ("administrator", "monitoring,policymaker", "management")
 
 
-def populate(broker: Broker, connections: int) -> list[Any]:
+def populate(broker: Broker, connections: int, queues: int = QUEUES) -> list[Any]:
     """Returns the channels, which must be kept."""
     channels = [broker.connect(name=f"host{number}").channel() for number in range(connections)]
-    grow(broker, channels, 0, QUEUES)
-    print("RabbitMQ", broker.api("GET", "overview")["rabbitmq_version"], f"with {QUEUES:,} queues\n")
+    grow(broker, channels, 0, queues)
+    print("RabbitMQ", broker.api("GET", "overview")["rabbitmq_version"], f"with {queues:,} queues\n")
     return channels
 
 
@@ -57,17 +57,21 @@ def count_false_reports(broker: Broker, folder: Path) -> int:
 
 def slowest_drawing(broker: Broker) -> float:
     with short_connections(broker) as rate:
-        seconds = sorted(seconds_of([BINARY, f"--url={broker.url}"]) for _ in range(DRAWINGS))
+        commands = [[*CURL, f"{broker.url}/api/bindings"], [BINARY, f"--url={broker.url}"]]
+        rounds = [[seconds_of(command) for command in commands] for _ in range(DRAWINGS)]
+        floor, seconds = max(each[0] for each in rounds), sorted(each[1] for each in rounds)
         print(
             f"Of {DRAWINGS} drawings beside {rate():.1f} connections a second that last 200 ms, the median took"
-            f" {seconds[DRAWINGS // 2] * 1000:,.0f} ms and the slowest {seconds[-1] * 1000:,.0f} ms."
+            f" {seconds[DRAWINGS // 2] * 1000:,.0f} ms and the slowest {seconds[-1] * 1000:,.0f} ms;"
+            f" the slowest floor took {floor * 1000:,.0f} ms."
         )
     return seconds[-1]
 
 
-def main() -> bool:
+def main(queues: int) -> bool:
+    """Prints the rate of churn that it reached: a broker with many queues may not keep up with 100 a second."""
     with Broker(plugins=["rabbitmq_management"]) as broker, tempfile.TemporaryDirectory() as folder:
-        channels = populate(broker, CONNECTIONS)
+        channels = populate(broker, CONNECTIONS, queues)
         slowest = slowest_drawing(broker)
         false_reports = count_false_reports(broker, Path(folder))
         channels.clear()

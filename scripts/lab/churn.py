@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Callable, Iterator
 
 from lab.rabbitmq import Broker
@@ -32,8 +32,8 @@ def repeating(step: Callable[[], None], per_second: float) -> Iterator[Callable[
 
 
 @contextmanager
-def exclusive_queues(broker: Broker, vhost: str, alive: int = 3) -> Iterator[Callable[[], float]]:
-    """Declares, binds and deletes 100 server-named queues a second, each with a key of its own."""
+def queue_churner(broker: Broker, vhost: str, per_second: float, alive: int) -> Iterator[Callable[[], float]]:
+    """Declares, binds and deletes server-named queues, each with a key of its own."""
     with broker.connect(vhost, name="churn") as connection:
         channel, numbers = connection.channel(), itertools.count()
         queues: deque[str] = deque()
@@ -44,8 +44,16 @@ def exclusive_queues(broker: Broker, vhost: str, alive: int = 3) -> Iterator[Cal
             if len(queues) > alive:
                 channel.queue_delete(queues.popleft())
 
-        with repeating(step, 100) as rate:
+        with repeating(step, per_second) as rate:
             yield rate
+
+
+@contextmanager
+def exclusive_queues(broker: Broker, vhost: str, clients: int = 10) -> Iterator[Callable[[], float]]:
+    """100 a second. RabbitMQ 4 writes each change to disk before it answers, so one client cannot make so many."""
+    with ExitStack() as stack:
+        rates = [stack.enter_context(queue_churner(broker, vhost, 100 / clients, each % 2)) for each in range(clients)]
+        yield lambda: sum(rate() for rate in rates)
 
 
 @contextmanager
