@@ -42,8 +42,10 @@ std::vector<NodeGroup> telling_groups(const Diagram& diagram) {
 std::string opening_of(const Diagram& diagram, const FormatInput& input, PageLexicon& lexicon) {
   std::vector<NodeGroup> groups;
   if (input.group_by) groups = groups_of(diagram, *input.group_by);
-  if (groups.empty() && (diagram.nodes.size() <= max_pictured_nodes || input.layout != "auto"))
-    return R"("groups":[],"picture":)" + json_string(svg_of(lay_out(diagram, input.layout), diagram));
+  // An engine that the user named may fail, or take a minute, so the other views do without it.
+  const std::string layout = diagram.view == input.diagram.view ? input.layout : "auto";
+  if (groups.empty() && (diagram.nodes.size() <= max_pictured_nodes || layout != "auto"))
+    return R"("groups":[],"picture":)" + json_string(svg_of(lay_out(diagram, layout), diagram));
   if (groups.empty()) groups = telling_groups(diagram);
   return R"("groups":)" + json_list(groups, [&](const NodeGroup& group) { return page_row(group, lexicon); });
 }

@@ -85,7 +85,13 @@ function excerptOf({ reach: { upstream }, children }, starts, limit, more) {
 export function nodeCard(node, view, beside) {
   const elsewhere = beside?.vhost && node.vhost && node.vhost !== beside.vhost ? [`vhost ${node.vhost}`] : [];
   const href = hrefIn(view.name, { node: node.id });
-  return cardOf(node.title, [...node.captions, ...elsewhere], { look: node.look, href, findings: node.findings, node });
+  const loops = node.outgoing.filter((link) => link.to === node).map((link) => `↻ ${link.label || "to itself"}`);
+  return cardOf(node.title, [...node.captions, ...elsewhere, ...loops.slice(0, 2)], {
+    look: node.look,
+    href,
+    findings: node.findings,
+    node,
+  });
 }
 
 /** @param {Crowd} crowd */

@@ -37,9 +37,11 @@ function keyMatches(view, text) {
   const key = keysOf(text, false);
   const fits = (/** @type {import("./keys.js").Keys | undefined} */ keys) =>
     keys && keys !== ANY_KEY && overlap(keys, key);
-  const exchanges = view.nodes.filter((node) => node.traits.has("takes-keys") && node.name);
+  const exchanges = view.nodes.filter((node) => node.traits.has("takes-keys"));
   const asking = exchanges.filter(
-    (node) => node.outgoing.some((link) => fits(link.takes)) || node.incoming.some((link) => fits(link.gives)),
+    (node) =>
+      node.outgoing.some((link) => !link.traits.has("implied") && fits(link.takes)) ||
+      node.incoming.some((link) => fits(link.gives)),
   );
   // The busiest is most likely the one meant.
   return asking

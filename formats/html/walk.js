@@ -66,6 +66,8 @@ export function walk(starts, upstream, { key, depth = Infinity, follows = () => 
   const seen = new Map();
   /** @type {Visit[][]} The visits still to be continued, by the number of applications passed. */
   const rounds = [[], []];
+  /** @type {Map<Vertex, Visit[]>} The round in which a node is visited with any key. */
+  const anyKeyRound = new Map();
 
   const add = (/** @type {Visit} */ visit, /** @type {Visit[]} */ round) => {
     const { node } = visit;
@@ -73,6 +75,7 @@ export function walk(starts, upstream, { key, depth = Infinity, follows = () => 
     if (node.traits.has("outside") || (!key && known.size >= MOST_PATTERNS)) visit.keys = ANY_KEY;
     if (known.has(ANY_KEY) || known.has(visit.keys)) return;
     seen.set(node, known.add(visit.keys));
+    if (visit.keys === ANY_KEY) anyKeyRound.set(node, round);
     if (!reach.nodes.has(node)) reach.nodes.set(node, visit);
     if (!visit.link || !(node.traits.has("end") || (key && node.traits.has("ends-message")))) round.push(visit);
   };
@@ -84,6 +87,8 @@ export function walk(starts, upstream, { key, depth = Infinity, follows = () => 
 
   for (let distance = 0; distance < depth && rounds[distance].length > 0; rounds[++distance + 1] = []) {
     for (const before of rounds[distance]) {
+      // That visit goes wherever this one would.
+      if (before.keys !== ANY_KEY && anyKeyRound.get(before.node) === rounds[distance]) continue;
       for (const link of linksAt(before.node)) {
         const keys = (upstream ? stepBack : stepForward)(link, before.keys, key !== undefined);
         if (!keys) continue;

@@ -146,7 +146,7 @@ Text reference_to(const Sketch& sketch, const Bundle& bundle, bool outgoing, con
   return {.text = fmt::format("{} {}", outgoing ? outgoing_mark : incoming_mark, name),
           .colour = text_colour(bundle.style),
           .refers_to = sketch.items[outgoing ? bundle.to : bundle.from].nodes.front(),
-          .edges = list_of(bundle.edges)};
+          .edges = bundle.edges};
 }
 
 void add_reference(Text reference, const Bundle& bundle, std::vector<Text>& details) {
@@ -163,7 +163,7 @@ void add_reference(Text reference, const Bundle& bundle, std::vector<Text>& deta
 
 Box make_box(const Diagram& diagram, Indexes nodes, BoxContent content) {
   const Node& first = diagram.nodes[nodes.front()];
-  Box box{.style = style_of(first, diagram.view), .nodes = list_of(nodes)};
+  Box box{.style = style_of(first, diagram.view), .nodes = {nodes.begin(), nodes.end()}};
   std::vector<std::string> captions = caption_lines(first);
   const bool folded = nodes.size() > 1;
   if (folded) {

@@ -116,7 +116,7 @@ class Builder {
   }
 
   Wire wire(Path path, std::size_t bundle) const {
-    return {std::move(path), sketch_.bundles[bundle].style, list_of(sketch_.bundles[bundle].edges)};
+    return {std::move(path), sketch_.bundles[bundle].style, sketch_.bundles[bundle].edges};
   }
 
   Box take_box(std::size_t spot) { return std::move(boxes_[spot]); }

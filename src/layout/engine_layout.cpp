@@ -59,7 +59,7 @@ Scene label_of(const Bundle& bundle) {
   Scene scene;
   for (const Label& label : bundle.labels) {
     scene.write(wrap(label.text, detail_font, label_width),
-                {.centred = true, .colour = label.colour, .edges = list_of(bundle.edges)}, {0, scene.height});
+                {.centred = true, .colour = label.colour, .edges = bundle.edges}, {0, scene.height});
   }
   return scene;
 }
@@ -143,8 +143,8 @@ Scene scene_of(const Sketch& sketch, const Island& island, std::vector<Box>& box
     rest.back() = touch(boxes[bundle.to], rest.back());
     EdgeStyle headless = bundle.style;
     headless.arrow = Arrow::none;
-    if (!lead.empty()) scene.wires.push_back({{std::move(lead), true}, headless, list_of(bundle.edges)});
-    scene.wires.push_back({{std::move(rest), true}, bundle.style, list_of(bundle.edges)});
+    if (!lead.empty()) scene.wires.push_back({{std::move(lead), true}, headless, bundle.edges});
+    scene.wires.push_back({{std::move(rest), true}, bundle.style, bundle.edges});
   }
   return scene;
 }

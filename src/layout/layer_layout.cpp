@@ -142,7 +142,7 @@ class LayerDrawer {
     const Point last = points.back();
     points.insert(points.end(), {last, last, end});
     const Bundle& drawn = sketch_.bundles[bundle];
-    scene_.wires.push_back({{std::move(points), true}, drawn.style, list_of(drawn.edges)});
+    scene_.wires.push_back({{std::move(points), true}, drawn.style, drawn.edges});
   }
 
   const Sketch& sketch_;

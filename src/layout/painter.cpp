@@ -39,22 +39,13 @@ class Xdot {
 
  private:
   void draw(const Wire& wire) {
-    Stroke stroke = stroke_of(wire);
+    const Stroke stroke = stroke_of(wire);
     const EdgeStyle& style = wire.style;
     pen(style.colour->rgb, style.line, style.pen_width);
     trace(stroke.line.curved ? 'B' : 'L', stroke.line);
-    if (!stroke.head.points.empty()) draw_head(std::move(stroke.head), style);
-  }
-
-  void draw_head(Path head, const EdgeStyle& style) {
-    // Until a PDF is finished, Cairo keeps a kilobyte for each outline. A larger head looks the same.
-    const bool outlined = picture_ != Picture::pdf || has_hollow_head(style);
-    if (!outlined) {
-      const Point centre = (head.points[0] + head.points[1] + head.points[2]) * (1.0 / 3);
-      for (Point& point : head.points) point = centre + (point - centre) * 1.23;
-    }
-    pen(outlined ? style.colour->rgb : no_colour, Dash::solid, 1);
-    fill(head, has_hollow_head(style) ? paper : style.colour->rgb);
+    if (stroke.head.points.empty()) return;
+    pen(style.colour->rgb, Dash::solid, 1);
+    fill(stroke.head, has_hollow_head(style) ? paper : style.colour->rgb);
   }
 
   void draw(const Box& box) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -64,40 +63,32 @@ void describe_bundle(Bundle& bundle, const Diagram& diagram) {
 
 void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
   using Line = std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>;
-  const auto line_of = [&](std::size_t index) {
+  std::map<Line, std::vector<std::size_t>> lines;
+  for (std::size_t index = 0; index < sketch.diagram.edges.size(); ++index) {
     const Edge& edge = sketch.diagram.edges[index];
-    return Line{item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling,
-                line_for_each_look ? edge.change : Change::none};
-  };
-  std::vector<std::pair<Line, std::size_t>> lines(sketch.diagram.edges.size());
-  for (std::size_t edge = 0; edge < lines.size(); ++edge) lines[edge] = {line_of(edge), edge};
-  std::ranges::sort(lines);
-  std::vector<std::size_t>& edges = sketch.lists->edges;
-  edges.resize(lines.size());
-  for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
-    for (; end < lines.size() && lines[end].first == lines[first].first; ++end)
-      edges[end] = lines[end].second;
-    const auto& [from, to, kind, dangling, change] = lines[first].first;
-    sketch.bundles.push_back({.from = from, .to = to, .kind = kind, .edges = {&edges[first], end - first}});
+    const Change change = line_for_each_look ? edge.change : Change::none;
+    lines[{item_of[edge.from], item_of[edge.to], edge.kind, line_for_each_look && edge.dangling, change}]
+        .push_back(index);
+  }
+  for (auto& [line, edges] : lines) {
+    const auto& [from, to, kind, dangling, change] = line;
+    sketch.items[from].out.push_back(sketch.bundles.size());
+    sketch.items[to].in.push_back(sketch.bundles.size());
+    sketch.bundles.push_back({.from = from, .to = to, .kind = kind, .edges = std::move(edges)});
     describe_bundle(sketch.bundles.back(), sketch.diagram);
   }
 }
 
 /// `item_of` numbers the items from 0, without a gap.
 Sketch sketch_of(const Diagram& diagram, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
-  const std::size_t count = item_of.empty() ? 0 : std::ranges::max(item_of) + 1;
-  Sketch sketch{diagram, std::vector<Item>(count)};
-  add_bundles(sketch, item_of, line_for_each_look);
-  Sketch::Lists& lists = *sketch.lists;
-  lists.nodes = {count, item_of, std::identity{}};
-  lists.in = {count, sketch.bundles, &Bundle::to};
-  lists.out = {count, sketch.bundles, &Bundle::from};
+  Sketch sketch{diagram, std::vector<Item>(item_of.empty() ? 0 : std::ranges::max(item_of) + 1)};
   const std::vector<std::string_view> frames = frame_of_nodes(diagram);
-  for (std::size_t item = 0; item < count; ++item) {
-    const Indexes nodes = lists.nodes.of(item);
-    sketch.items[item] = {nodes, diagram.nodes[nodes.front()].ref.kind, frames[nodes.front()],
-                          lists.in.of(item), lists.out.of(item)};
+  for (std::size_t node = 0; node < item_of.size(); ++node) {
+    Item& item = sketch.items[item_of[node]];
+    if (item.nodes.empty()) item = {{}, diagram.nodes[node].ref.kind, frames[node]};
+    item.nodes.push_back(node);
   }
+  add_bundles(sketch, item_of, line_for_each_look);
   return sketch;
 }
 

@@ -1,31 +1,27 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "rabbitmq_graph/support/adjacency.hpp"
 #include "rabbitmq_graph/views/style.hpp"
 
 namespace rabbitmq_graph {
 
 using Indexes = std::span<const std::size_t>;
 
-inline std::vector<std::size_t> list_of(Indexes indexes) { return {indexes.begin(), indexes.end()}; }
-
 /// The most names that a stack of queues lists.
 inline constexpr std::size_t max_stack_lines = 12;
 
 /// What gets one box: a node, or queues that differ only in their names.
 struct Item {
-  Indexes nodes;
+  std::vector<std::size_t> nodes;
   Kind kind = Kind::queue;
-  std::string_view frame;  ///< The vhost to draw around it, if any.
-  Indexes in;              ///< Indexes into `bundles`.
-  Indexes out;
+  std::string_view frame;       ///< The vhost to draw around it, if any.
+  std::vector<std::size_t> in;  ///< Indexes into `bundles`.
+  std::vector<std::size_t> out;
 };
 
 struct Label {
@@ -40,7 +36,7 @@ struct Bundle {
   std::size_t to = 0;
   ConnectionKind kind = ConnectionKind::binding;
   EdgeStyle style;  ///< That of its edges, or the plain one of their kind if they differ.
-  Indexes edges;
+  std::vector<std::size_t> edges;
   std::vector<Label> labels;  ///< Each different caption, once.
 };
 
@@ -51,18 +47,9 @@ inline bool is_detour(const Bundle& bundle) {
 
 /// A Diagram with what is alike put together. Every node is in one item, and every edge in one bundle.
 struct Sketch {
-  /// What the items' and bundles' indexes are kept in.
-  struct Lists {
-    Adjacency nodes;
-    std::vector<std::size_t> edges;
-    Adjacency in;
-    Adjacency out;
-  };
-
   const Diagram& diagram;
   std::vector<Item> items;
   std::vector<Bundle> bundles;
-  std::unique_ptr<Lists> lists = std::make_unique<Lists>();
 
   const Node& node_of(std::size_t item) const { return diagram.nodes[items[item].nodes.front()]; }
 };

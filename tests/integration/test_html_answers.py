@@ -7,7 +7,7 @@ import re
 import pytest
 
 from exploring import address, explore, page_of
-from lab.shapes import Topology
+from lab.shapes import Topology, generate
 from product import diagram, run
 
 TYPES = ["topic", "topic", "topic", "direct", "direct", "fanout", "headers", "x-random", "x-delayed-message"]
@@ -70,6 +70,16 @@ def test_all_that_a_selection_reaches_is_what_focus_keeps(islands, view):
         kept = diagram(source, f"--view={view}", f"--focus={node['kind']}:{node['name']}")["nodes"]
         lists.pop("What it rejects goes to", None)
         assert {node["id"]}.union(*lists.values()) == {each["id"] for each in kept}, node["id"]
+
+
+def test_with_more_keys_than_a_walk_keeps_apart_the_page_still_agrees(tmp_path):
+    topology = generate("retries", 120)
+    page = page_of(tmp_path, topology.snapshot(), "--view=flow")
+    names = [row["name"] for row in topology.queues[::11]]
+    found = answers(page, [address(node=f"queue:/:{name}", depth="Infinity") for name in names])
+    for name, lists in zip(names, found, strict=True):
+        kept = diagram(f"--read-topology={tmp_path}/topology.json", "--view=flow", f"--focus={name}")["nodes"]
+        assert {f"queue:/:{name}"}.union(*lists.values()) == {each["id"] for each in kept}, name
 
 
 def test_a_tried_key_goes_where_route_says(islands):
