@@ -123,7 +123,9 @@ export class GroupTree {
     const tiles =
       members.length > MAX_LOOSE_MEMBERS
         ? divided(members).map(([part, nodes], at) => this.#group(part, `${path}/${at}`, nodes))
-        : members.map((node) => this.#single(node));
+        : members
+            .toSorted((a, b) => byName(a.kind, b.kind) || byName(a.title, b.title))
+            .map((node) => this.#single(node));
     const inside = inRows(tiles);
     const size = {
       width: Math.max(inside.width, name.length * 9 + 30) + 2 * TILE_GAP,

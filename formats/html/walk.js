@@ -23,6 +23,8 @@ import { ANY_KEY, commonKeys, covers, overlap } from "./keys.js";
 
 /** Past this many sets of keys at one node, any key is assumed, as in src/flow/reach.cpp. */
 const MOST_PATTERNS = 32;
+/** From the default exchange back through a waiting queue and its exchange to the queue that rejects. */
+const DETOUR_STEPS = 3;
 
 /**
  * @param {Link} link
@@ -51,6 +53,21 @@ function stepBack(link, keys, isBare) {
   return stepForward(link, before, isBare) && (holds.length === 0 || holds.some((held) => overlap(held, before)))
     ? before
     : undefined;
+}
+
+/**
+ * A queue behind a fanout exchange can hold any key, but often all that is known to feed it has others.
+ * @param {Vertex} node
+ * @param {Keys} keys
+ * @param {number} steps How far back to look.
+ * @returns {boolean} False if nothing that is known brings such keys to the node.
+ */
+function isSupplied(node, keys, steps) {
+  if (steps === 0 || keys === ANY_KEY || node.incoming.length === 0) return true;
+  return node.incoming.some((link) => {
+    const before = stepBack(link, keys, false);
+    return before && (link.takes !== ANY_KEY || isSupplied(link.from, before, steps - 1));
+  });
 }
 
 /**
@@ -92,6 +109,9 @@ export function walk(starts, upstream, { key, depth = Infinity, follows = () => 
       for (const link of linksAt(before.node)) {
         const keys = (upstream ? stepBack : stepForward)(link, before.keys, key !== undefined);
         if (!keys) continue;
+        // A near view leaves out the detours that no known message takes.
+        const isDetour = upstream && depth < Infinity && (isReject(link) || link.traits.has("implied"));
+        if (isDetour && !isSupplied(link.from, keys, DETOUR_STEPS)) continue;
         reach.links.add(link);
         const node = upstream ? link.from : link.to;
         // Whoever rejects into an exchange is its sender, and what feeds that queue is another story.

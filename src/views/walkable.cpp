@@ -56,6 +56,20 @@ void add_routes(const Diagram& diagram, std::vector<WalkableEdge>& edges) {
   }
 }
 
+/// A picture has room for a few keys on each line. The page gets them all.
+void add_flows(const Diagram& diagram, std::vector<WalkableEdge>& edges) {
+  std::set<std::pair<std::size_t, std::string>> added;
+  for (const Route& route : diagram.routes) {
+    Edge edge{route.from, route.to, ConnectionKind::sends, route.label};
+    if (edge.label.empty() && !route.exchange.empty()) edge.label = "via " + route.exchange;
+    if (route.is_answered) edge.label += edge.label.empty() ? "with reply" : " (with reply)";
+    edge.change = route.change;
+    edge.evidence = route.evidence;
+    edge.certain = route.certain;
+    if (added.emplace(route.first_edge, edge.label).second) edges.push_back({std::move(edge)});
+  }
+}
+
 }  // namespace
 
 Walkable walkable(const Diagram& diagram, const Graph* graph) {
@@ -72,8 +86,9 @@ Walkable walkable(const Diagram& diagram, const Graph* graph) {
                             .end = is_diff || is_placeholder});
   }
   if (diagram.view == View::apps) add_routes(diagram, result.edges);
+  if (diagram.view == View::services) add_flows(diagram, result.edges);
   for (const Edge& edge : diagram.edges) {
-    if (edge.kind != ConnectionKind::route) result.edges.push_back({edge});
+    if (!is_made_of_routes(edge)) result.edges.push_back({edge});
   }
   return result;
 }

@@ -50,6 +50,18 @@ def test_a_reader_shows_where_its_own_rejects_end_up(tmp_path):
     assert heading == "What it rejects goes to"
 
 
+def test_a_shared_waiting_queue_is_near_only_to_the_queues_that_it_serves(tmp_path):
+    topology = cases()
+    topology.bind(topology.exchange("later", "fanout"), topology.queue("waiting"))
+    topology.queues[-1]["arguments"] = {"x-dead-letter-exchange": ""}
+    topology.queue("job", dead_letter="later")
+    topology.queues[-1]["arguments"]["x-dead-letter-routing-key"] = "job"
+    script = 'return listsAt(["#node=queue:/:uac", "#node=queue:/:job"])'
+    other, served = explore(page_of(tmp_path, topology.snapshot(), "--view=flow"), script)
+    assert other["Comes through exchanges"] == ["exchange:/:events"] and "May get the rejects of" not in other
+    assert served["May get the rejects of"] == ["queue:/:waiting"]
+
+
 def test_one_widens_steps_on_and_asks_for_a_path(lab):
     script = """await click(name("door.entry.twitter"));
         const seen = [await drawn()];
@@ -106,7 +118,7 @@ def test_keys_links_and_theme(lab):
     options = {"colorScheme": "dark", "permissions": ["clipboard-read", "clipboard-write"]}
     gone, *rest = explore(lab, script, address(node="queue:/:old"), viewport={"width": 1000, "height": 300}, **options)
     assert gone[0].startswith("queue:/:old is not on this page")
-    assert rest == [True, ["Copied ✓"], "x", "statssignd", True, "rgb(20, 23, 28)", "rgb(255, 255, 255)"]
+    assert rest == [True, ["Copied ✓"], "x", "statssignd", True, "rgb(20, 20, 20)", "rgb(255, 255, 255)"]
 
 
 def test_search_covers_other_views_owners_and_descriptions(tmp_path):
