@@ -70,7 +70,9 @@ std::string page_row(const Node& node, const WalkableNode& walk, View view, Page
                                    {"end", walk.end},
                                    {"ends-message", walk.ends_message},
                                    {"takes-keys", walk.takes_keys},
-                                   {"missing", node.status == Status::missing}}))};
+                                   {"missing", node.status == Status::missing},
+                                   {"amber", node.alarm == Alarm::warning},
+                                   {"red", node.alarm == Alarm::error}}))};
   Numbers holds;
   for (const Key& key : walk.holds) holds.push_back(lexicon.keys(key));
   return fmt::format("[{},{},{}]", fmt::join(row, ","), list_of_numbers(holds),

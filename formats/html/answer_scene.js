@@ -3,7 +3,7 @@
 import { hrefIn, hrefOf, readAddress } from "./address.js";
 import { scaleToFit } from "./camera.js";
 import { countsByKind, svg } from "./dom.js";
-import { cardOf, CROWD_LOOK, drawCard } from "./drawing.js";
+import { cardForMany, cardOf, drawCard } from "./drawing.js";
 import { inLayers } from "./layered_scene.js";
 import { isReject } from "./walk.js";
 
@@ -99,7 +99,7 @@ function crowdCard({ name, members }) {
   const address = readAddress();
   const href = hrefOf({ ...address, more: [...(address.more ?? []), name] });
   const [first, ...others] = countsByKind(members);
-  return cardOf(`+ ${first}`, others, { look: CROWD_LOOK, href, findings: members.flatMap((node) => node.findings) });
+  return cardForMany(`+ ${first}`, others, members, href);
 }
 
 /**

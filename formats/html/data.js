@@ -136,7 +136,7 @@ export class View {
       link.to.incoming.push(link);
     }
     for (const remark of lists.flatMap((list) => (list.marks ? list.remarks : []))) {
-      this.byId.get(remark.nodes[0])?.findings.push(remark);
+      for (const id of new Set(remark.nodes)) this.byId.get(id)?.findings.push(remark);
     }
   }
 }

@@ -29,7 +29,7 @@ export const SAMPLE = { width: 100, height: 34 };
 const DASHES = { dashed: "5 3", dotted: "1 4" };
 
 /** @type {BoxLook} For a box that stands for several nodes. */
-export const CROWD_LOOK = {
+const CROWD_LOOK = {
   fill: "#e1e6f2",
   colour: "#59626e",
   dash: "solid",
@@ -41,10 +41,13 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 
 /**
  * @param {string} text
- * @returns {string[]} Broken after a separator where it can be, and cut if it is very long.
+ * @returns {string[]} Broken after a space, else a separator, where it can be, and cut if it is very long.
  */
 function wrapped(text) {
-  const pieces = new RegExp(`.{1,${MAX_LINE_LENGTH}}$|.{10,${MAX_LINE_LENGTH}}[ .,_/:-]|.{${MAX_LINE_LENGTH}}`, "gu");
+  const pieces = new RegExp(
+    `.{1,${MAX_LINE_LENGTH}}$|.{10,${MAX_LINE_LENGTH}} |.{10,${MAX_LINE_LENGTH}}[.,_/:-]|.{${MAX_LINE_LENGTH}}`,
+    "gu",
+  );
   const lines = text.match(pieces) ?? [];
   return lines.length > MAX_WRAPPED_LINES ? [...lines.slice(0, MAX_WRAPPED_LINES - 1), `…${lines.at(-1)}`] : lines;
 }
@@ -84,6 +87,21 @@ export function cardOf(title, captions, rest) {
   const small = captions.map((text) => ({ text, size: SMALL_SIZE, ink: MUTED_INK }));
   const words = typeset([{ text: title, size: NAME_SIZE, ink: INK }, ...small]);
   return { ...rest, words, width: Math.max(60, words.width + 28), height: Math.max(SAMPLE.height, words.height + 12) };
+}
+
+/**
+ * @param {string} title
+ * @param {string[]} captions
+ * @param {Vertex[]} members
+ * @param {string} href
+ * @returns {Card} For several nodes. It has their findings, and the colour and reason of their worst backlog.
+ */
+export function cardForMany(title, captions, members, href) {
+  const findings = [...new Set(members.flatMap((node) => node.findings))];
+  const worst = members.find((node) => node.traits.has("red")) ?? members.find((node) => node.traits.has("amber"));
+  if (!worst) return cardOf(title, captions, { look: CROWD_LOOK, href, findings });
+  const look = { ...worst.look, dash: "solid", outline: CROWD_LOOK.outline };
+  return cardOf(title, [...captions, `${worst.title}: ${worst.captions.at(-1)}`], { look, href, findings });
 }
 
 /**

@@ -3,7 +3,7 @@
 import { hrefOf } from "./address.js";
 import { nodeCard } from "./answer_scene.js";
 import { countsByKind, pluralOf, svg } from "./dom.js";
-import { cardOf, CROWD_LOOK, drawCard, INK } from "./drawing.js";
+import { cardForMany, drawCard, INK } from "./drawing.js";
 
 /** @import { Vertex, View } from "./data.js" */
 /** @import { Point, Rect, Size } from "./drawing.js" */
@@ -112,13 +112,7 @@ export class GroupTree {
     const isOpen = this.open.includes(path);
     const open = isOpen ? this.open.filter((each) => !`${each}/`.startsWith(`${path}/`)) : [...this.open, path];
     const href = hrefOf({ view: this.view.name, open });
-    const findings = members.flatMap((node) => node.findings);
-    const card = cardOf(`${isOpen ? "▾" : "▸"} ${name}`, this.#captionsOf(members), {
-      look: CROWD_LOOK,
-      href,
-      findings,
-    });
-    if (!isOpen) return this.#closed(card, members);
+    if (!isOpen) return this.#closed(cardForMany(`▸ ${name}`, this.#captionsOf(members), members, href), members);
 
     const tiles =
       members.length > MAX_LOOSE_MEMBERS

@@ -26,6 +26,12 @@ Remark remark_on(const Graph& graph, std::size_t vertex, const std::string& home
   return {.text = phrase(graph.vertices()[vertex].ref, home), .nodes = {node_of(graph, vertex).id}};
 }
 
+/// Of a cause, also those of the objects that suffer from it.
+void add_own_id(const Graph& graph, const Finding& finding, std::vector<std::string>& ids) {
+  if (!finding.vertices.empty()) add_ids(graph, {finding.vertices.front()}, ids);
+  for (const Finding& member : finding.members) add_own_id(graph, member, ids);
+}
+
 /// What a connection leads to tells more than the exchange at which it starts.
 void add_ids(const Graph& graph, const Place& place, std::vector<std::string>& ids) {
   if (!place.connections.empty()) add_ids(graph, {graph.connections()[place.connections.front()].to}, ids);
@@ -43,7 +49,7 @@ Story findings_story(const Graph& graph, const CheckResult& result) {
                     std::string(name_of(verdict.severity)), detail_lines(finding)};
       if (graph.topology().vhosts.size() > 1 && !finding.vhost.empty())
         remark.details.insert(remark.details.begin(), "vhost " + finding.vhost);
-      add_ids(graph, finding.vertices, remark.nodes);
+      add_own_id(graph, finding, remark.nodes);
       list.remarks.push_back(std::move(remark));
     }
     if (!list.remarks.empty()) story.lists.push_back(std::move(list));
@@ -82,7 +88,7 @@ Story diff_story(const Graph& before, const Graph& after, const Diff& diff, cons
     changes.remarks.push_back(std::move(remark));
   }
   Story story = impact_story(diff.affected, std::move(title));
-  story.lists.push_back(std::move(changes));
+  story.lists.insert(story.lists.end() - 1, std::move(changes));  // Those further downstream come last.
   if (diff.affected.empty()) return story;
   // Who is affected may be far from any change, and so not in its picture.
   story.views.push_back(services_view(before, {filter}));

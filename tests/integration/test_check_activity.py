@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from checking import each_finding, found, report
 from declared import bind, dead_letter, definitions, exchange, policy, queue, source
+from exploring import explore
 from lab.processes import wait_until
 from lab.rabbitmq import path
 from product import diagram, flow, node, run
@@ -94,6 +95,7 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
         drawn = flow(*arguments)
         services = diagram(*arguments, "--view=services")
         run(*arguments, "--view=flow", "-o", tmp_path / "flow.png")
+        run(*arguments, "--view=flow", "--group-by=vhost", "-o", tmp_path / "page.html")
 
     assert {each["name"]: each["id"] for each in findings} == expected
     assert findings == sorted(findings, key=lambda each: (each["severity"], -each["messages"]))
@@ -110,6 +112,13 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
     assert alarms == {each["name"]: each["severity"] for each in findings}
     assert node(drawn, "stuck")["reason"].startswith("nothing is acknowledged")
     assert node(services, "billing")["alarm"] == "error" and "alarm" not in node(services, "healthy-reader")
+
+    script = """const alarmed = () => texts(".node:has(> path[fill='#f7a399']) > text");
+        const group = await alarmed();
+        await find("stuck");
+        return [group, await alarmed()];"""
+    group, selected = (" ".join(lines) for lines in explore(tmp_path / "page.html", script))
+    assert vhost[:8] in group and ": " in group and "nothing is" in selected
 
 
 def test_what_nothing_uses(broker, vhost, channel, live, tmp_path):

@@ -28,6 +28,14 @@ std::vector<std::string_view> text_colours() {
 
 }  // namespace
 
+TEST_CASE("a backlog's reason can be read on its colour") {
+  for (const Alarm alarm : {Alarm::warning, Alarm::error}) {
+    Node queue;
+    queue.alarm = alarm;
+    CHECK((luminance(style_of(queue, View::flow).fill->rgb) + 0.05) / (luminance(muted_ink) + 0.05) >= 4.5);
+  }
+}
+
 TEST_CASE("any text on any fill has a contrast of at least 4.5") {
   for (const auto view : enum_names<View>) {
     for (const auto kind : enum_names<Kind>) {

@@ -22,7 +22,7 @@ struct RemarkList {
   std::string title;
   std::string advice;
   std::vector<Remark> remarks;
-  bool marks = false;  ///< Whether each remark's first node gets a sign.
+  bool marks = false;  ///< Whether each remark's nodes get a sign.
 };
 
 /// What the page says beside a diagram. Its text is raw.
