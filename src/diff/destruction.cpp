@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "diff/comparison.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
@@ -15,9 +16,12 @@ void report_destroyed(const Side& before, const Side& after, Differences& differ
     if (differences[i].of == Difference::Of::object && !differences[i].before.vertices.empty())
       by_old_vertex[differences[i].before.vertices.front()] = i;
   }
+  // Between two plans, what both destroy is no difference.
+  std::set<Ref> in_both;
+  for (const Destroyed& each : before.topology.destroyed) in_both.insert(each.object);
   for (const auto& [object, bindings_lost] : after.topology.destroyed) {
     const auto old = before.graph.find(object);
-    if (!old || !before.topology.has(object)) continue;
+    if (!old || !before.topology.has(object) || in_both.contains(object)) continue;
     const bool returns = after.topology.has(object);
     const std::string name = phrase(object, object.vhost);
     // A replacement that is forced by hand changes no setting.

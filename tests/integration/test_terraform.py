@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from manifests import contract, on_exchange, on_queue, save_json, save_yaml
 from manifests import tf_binding, tf_exchange, tf_plan, tf_queue, tf_state, tf_values
-from product import diagram, edges, error, flow, names, node, run
+from product import EXAMPLES, diagram, edges, error, flow, names, node, run
 
 SHOP = tf_exchange("events") | tf_queue("billing") | tf_binding("events", "billing", "order.*")
 SECRETS = {
@@ -69,6 +69,10 @@ def test_a_forced_replacement_is_a_difference_although_nothing_differs():
     assert "WARNING: queue billing will be replaced, and will lose its messages.\n" in changes(forced)
     with_vhost = SHOP | {"rabbitmq_vhost.root": {"name": "/"}}
     assert "queue billing will be replaced" in changes(tf_plan(with_vhost, with_vhost, replace=["rabbitmq_vhost.root"]))
+
+
+def test_a_plan_does_not_differ_from_itself():
+    run("diff", EXAMPLES / "declared/plan.json", EXAMPLES / "declared/plan.json")
 
 
 def test_a_first_plan_adds_all_and_a_last_one_deletes_all():
