@@ -20,8 +20,7 @@ bool is_growing(const Stats& stats) { return stats.trend && stats.trend->growth 
 
 bool is_stuck(const Stats& stats) {
   // Without a counted delivery, the broker may not be counting acknowledgements either.
-  if (!stats.trend || stats.unacknowledged.value_or(0) == 0 || stats.delivered + stats.fetched == 0)
-    return false;
+  if (!stats.trend || stats.unacknowledged.value_or(0) == 0 || stats.delivered == 0) return false;
   const Trend& trend = *stats.trend;
   if (trend.acknowledged == 0) return trend.stalled_seconds >= shortest_stall;
   // A consumer that has been working is stuck once it is long overdue by its own pace.

@@ -33,7 +33,7 @@ Findings unconsumed_queues(Inspection& inspection) {
     }
     // Statistics show the readers that poll, and a backlog is the graver finding for the same cause.
     const Stats* stats = stats_at(graph, i);
-    if ((stats != nullptr && stats->rate_out > 0) ||
+    if ((stats != nullptr && stats->fetched > 0) ||
         std::ranges::binary_search(inspection.backlogs, i, {}, &Backlog::queue))
       continue;
     if (const std::string feed = feed_of(graph, i); !feed.empty())

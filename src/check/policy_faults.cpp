@@ -27,6 +27,18 @@ std::optional<std::string> federation_key(const Policy& policy) {
   return found ? std::optional(key->first) : std::nullopt;
 }
 
+bool parks_for(const Inspection& inspection, std::size_t queue, const Policy& policy) {
+  const Value* exchange = find_value(policy.definition, "dead-letter-exchange");
+  const auto comes_from_it = [&](std::size_t index) {
+    const Binding* binding = inspection.graph.connections()[index].binding;
+    return binding != nullptr && exchange != nullptr && binding->source == exchange->text;
+  };
+  const Room room = inspection.rooms[queue];
+  // What gets expired messages may as well be the working queue of a retry loop.
+  return room == Room::expired ? std::ranges::any_of(inspection.graph.incoming(queue), comes_from_it)
+                               : room != Room::none;
+}
+
 /// The keys of `loser` that would give the object a route which it now lacks.
 std::vector<std::string> lost_routes(const Inspection& inspection, std::size_t index, const Policy& loser,
                                      const Policy& winner) {
@@ -37,7 +49,7 @@ std::vector<std::string> lost_routes(const Inspection& inspection, std::size_t i
   const std::string key = is_queue ? "dead-letter-exchange" : "alternate-exchange";
   // The end of such a route is kept out of the policy on purpose, lest it feed itself.
   const bool is_end =
-      is_queue ? inspection.rooms[index] != Room::none : any_of_kind(graph, graph.incoming(index), route);
+      is_queue ? parks_for(inspection, index, loser) : any_of_kind(graph, graph.incoming(index), route);
   const bool turned_off =
       winner.definition.contains(key) || (!is_queue && vertex.exchange->arguments.contains(key));
   std::vector<std::string> keys;

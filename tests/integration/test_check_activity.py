@@ -78,6 +78,8 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
     broker.api("POST", "definitions", definitions(*BUSY_PARTS, vhost=vhost))
     for _ in range(500):
         channel.basic_publish("", "unread", b"m")
+    # Someone looks at a message, and puts it back.
+    channel.basic_nack(channel.basic_get("unread")[0].delivery_tag)
     (tmp_path / "notes.yaml").write_text(NOTES)
     arguments = [*live, "--no-wait", "--stats", f"--with={tmp_path}/notes.yaml"]
     expected = {
@@ -88,18 +90,30 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
         "slow": "consumer-slow",
         "graveyard": "dead-letters-arriving",
     }
+
+    def backlogs():
+        return {each["name"]: each for each in each_finding(*arguments) if "messages" in each}
+
     with at_work(broker, vhost):
-        wait_until(lambda: time.sleep(0.5) or ("consumer-stuck", "stuck") in found(*arguments), "two samples")
-        findings = [each for each in each_finding(*arguments) if "messages" in each]
+        wait_until(
+            lambda: time.sleep(0.5) or "for at least 1" in backlogs().get("stuck", {}).get("message", ""),
+            "ten seconds of samples",
+        )
+        by_name = backlogs()
+        # Among many idle queues, each of the others is asked for its own samples.
+        broker.api(
+            "POST", "definitions", definitions(*(queue(f"idle{n}", auto_delete=True) for n in range(100)), vhost=vhost)
+        )
+        among_idle = backlogs()
         text = run("check", *arguments, status=1).stdout
         drawn = flow(*arguments)
         services = diagram(*arguments, "--view=services")
-        run(*arguments, "--view=flow", "-o", tmp_path / "flow.png")
         run(*arguments, "--view=flow", "--group-by=vhost", "-o", tmp_path / "page.html")
 
-    assert {each["name"]: each["id"] for each in findings} == expected
+    findings = list(by_name.values())
+    for each in (by_name, among_idle):
+        assert {name: finding["id"] for name, finding in each.items()} == expected
     assert findings == sorted(findings, key=lambda each: (each["severity"], -each["messages"]))
-    by_name = {each["name"]: each for each in findings}
     assert by_name["unread"]["readers"] == [{"name": "billing", "owner": "finance"}]
     assert by_name["unread"]["senders"] == [{"name": "till"}]
     assert by_name["graveyard"]["senders"] == [{"name": "queue poisoned"}]
@@ -111,6 +125,7 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
     alarms = {each["name"]: each["alarm"] for each in drawn["nodes"] if "alarm" in each}
     assert alarms == {each["name"]: each["severity"] for each in findings}
     assert node(drawn, "stuck")["reason"].startswith("nothing is acknowledged")
+    assert "reader: billing (finance); sender: till" in (tmp_path / "page.html").read_text()
     assert node(services, "billing")["alarm"] == "error" and "alarm" not in node(services, "healthy-reader")
 
     script = """const alarmed = () => texts(".node:has(> path[fill='#f7a399']) > text");

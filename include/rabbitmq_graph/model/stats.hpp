@@ -16,7 +16,8 @@ struct Trend {
   int rises = 0;            ///< From one sample to the next, since the lowest.
   std::int64_t acknowledged = 0;
   std::int64_t delivered = 0;  ///< To consumers.
-  std::int64_t fetched = 0;    ///< By `basic.get`.
+  std::int64_t fetched =
+      0;  ///< By `basic.get`, and kept: a look at a message that is put back is no reading.
   double stalled_seconds = 0;  ///< For so long, up to now, messages were held and none acknowledged.
   bool operator==(const Trend&) const = default;
 };

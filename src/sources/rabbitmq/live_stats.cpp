@@ -43,7 +43,7 @@ Stats stats_of_queue(const Json& row) {
           .rate_out = rate_of(row, "deliver_get_details"),
           .published = total_of(row, "publish"),
           .delivered = total_of(row, "deliver") + total_of(row, "deliver_no_ack"),
-          .fetched = total_of(row, "get") + total_of(row, "get_no_ack")};
+          .fetched = total_of(row, "get_no_ack") + std::min(total_of(row, "get"), total_of(row, "ack"))};
 }
 
 /// Samples make a row many times larger, and matter only for the queues that have messages.

@@ -19,8 +19,8 @@ Samples samples_in(const Json& details) {
   for (const Json& each : member(details, "samples")) {
     const Json& time = member(each, "timestamp");
     const Json& value = member(each, "sample");
-    if (time.is_number() && value.is_number_unsigned())
-      samples.push_back({time.get<double>() / 1000, std::max<std::int64_t>(value.get<std::int64_t>(), 0)});
+    if (time.is_number() && value.is_number() && value >= 0 && value < 1e15)
+      samples.push_back({time.get<double>() / 1000, value.get<std::int64_t>()});
   }
   return samples;
 }
@@ -62,9 +62,9 @@ std::optional<Trend> read_trend(const Json& row) {
   Trend trend{
       .seconds = depths.front().time - depths.back().time,
       .acknowledged = increase_of(acknowledgements),
-      .delivered =
-          std::max(increase_of(counter("deliver_details")), increase_of(counter("deliver_no_ack_details"))),
-      .fetched = std::max(increase_of(counter("get_details")), increase_of(counter("get_no_ack_details")))};
+      .delivered = increase_of(counter("deliver_details")) + increase_of(counter("deliver_no_ack_details")),
+      .fetched = increase_of(counter("get_no_ack_details")) +
+                 std::min(increase_of(counter("get_details")), increase_of(acknowledgements))};
   add_growth(trend, depths);
   trend.stalled_seconds = seconds_while(samples_in(member(row, "messages_unacknowledged_details")),
                                         [](std::int64_t held) { return held > 0; });
