@@ -13,6 +13,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "broker" in item.fixturenames:
             item.add_marker("rabbitmq")
+        if item.path.name.startswith("test_html"):
+            item.add_marker("page")
 
 
 @pytest.fixture(scope="session")
