@@ -64,11 +64,6 @@ class YamlValueBuilder : public YamlEvents {
     std::optional<std::string> key;  ///< The one that awaits its value.
   };
 
-  struct Anchored {
-    Json value;
-    Weight weight;
-  };
-
   [[noreturn]] void fail(Mark mark, std::string_view message) const {
     throw Error("{}:{}: {}{}", document_.name, mark.line + 1, message, likely_yaml_cause(document_));
   }
@@ -152,8 +147,9 @@ class YamlValueBuilder : public YamlEvents {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end())
       fail(mark, fmt::format("an alias of itself is nested deeper than the limit of {} levels", max_nesting));
-    spend(mark, found->second.weight);
-    add(found->second.value, found->second.weight, YAML::NullAnchor);
+    const auto& [value, weight] = found->second;
+    spend(mark, weight);
+    add(value, weight, YAML::NullAnchor);
   }
 
   void OnSequenceStart(Mark mark, Text, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
@@ -170,7 +166,7 @@ class YamlValueBuilder : public YamlEvents {
   const std::string text_;
   ParsedValues values_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Anchored> anchors_;
+  std::map<YAML::anchor_t, std::pair<Json, Weight>> anchors_;
   Weight total_;
   YAML::Mark last_;
 };

@@ -136,7 +136,7 @@ class OperatorReader {
     Json value = Json::object();
     for (const auto& [field, key] : fields) {
       const Json& given = member(spec(field), field);
-      if (!given.empty() && given != "") value[key] = given;
+      if (given.is_string() ? !text(field).empty() : !given.empty()) value[key] = given;
     }
     return value;
   }

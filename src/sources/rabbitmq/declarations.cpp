@@ -1,6 +1,7 @@
 #include "sources/rabbitmq/declarations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/model/redeclarations.hpp"
@@ -56,8 +57,8 @@ void declare_parameter(Topology& topology, const Json& row, std::string_view vho
   LinkParameters& known = topology.link_parameters;
   const std::string component = text_of(row, "component");
   const LinkParameters::Name name{text_of(row, "vhost", vhost), text_of(row, "name")};
-  const auto replace = [&](const char* kind, const Arguments& settings, FilePlace& declared_at) {
-    const Arguments earlier = settings;
+  const auto replace = [&](const char* kind, Arguments& settings, FilePlace& declared_at) {
+    const Arguments earlier = std::exchange(settings, {});
     const FilePlace earlier_place = declared_at;
     add_rabbitmq_row(topology, "parameters", row, vhost);
     if (earlier_place && earlier != settings) {
