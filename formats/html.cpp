@@ -19,6 +19,7 @@ constexpr std::size_t max_pictured_nodes = 150;
 template <typename Items, typename Write>
 std::string json_list(const Items& items, Write write) {
   std::vector<std::string> parts;
+  parts.reserve(items.size());
   for (const auto& item : items) parts.push_back(write(item));
   return "[" + join(parts, ",") + "]";
 }

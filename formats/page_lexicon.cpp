@@ -35,9 +35,9 @@ std::size_t PageLexicon::look(const Node& node, View view) {
 
 std::size_t PageLexicon::look(const Edge& edge) {
   const EdgeStyle style = style_of(edge);
-  const std::string json = fmt::format(R"({{"kind":"{}","meaning":"{}","ink":"{}","hollow":{},{}}})",
-                                       name_of(edge.kind), meaning_of(edge), text_colour(style),
-                                       style.arrow == Arrow::empty, pen_members(*style.colour, style));
+  std::string json = fmt::format(R"({{"kind":"{}","meaning":"{}","ink":"{}","hollow":{},{}}})",
+                                 name_of(edge.kind), meaning_of(edge), text_colour(style),
+                                 style.arrow == Arrow::empty, pen_members(*style.colour, style));
   return line_looks_.number_of(json, [&] { return json; });
 }
 

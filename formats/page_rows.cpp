@@ -26,6 +26,7 @@ std::string traits(std::initializer_list<std::pair<const char*, bool>> all) {
 template <typename Lines>
 std::string visible_lines(const Lines& lines) {
   std::vector<std::string> shown;
+  shown.reserve(lines.size());
   for (const auto& line : lines) shown.push_back(visible(line));
   return join(shown, "\n");
 }

@@ -257,6 +257,7 @@ class Builder {
     std::stable_sort(blocks.begin(), blocks.end(),
                      [&](const auto& a, const auto& b) { return length(a) < length(b); });
     std::vector<Size> sizes;
+    sizes.reserve(blocks.size());
     for (const Block& block : blocks) sizes.push_back(block.scene);
     const Point origin{stub + trunk_gap, scene.height + 2 * trunk_gap};
     const std::vector<Point> corners = in_columns(sizes, width - origin.x, hub_gaps);
