@@ -26,10 +26,19 @@ def test_the_shell_blocks_run(page, tmp_path):
         assert done.returncode == 0, f"{block}\n{done.stderr.decode()}"
 
 
+def test_the_guide_shows_the_real_output(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    path = {"PATH": f"{Path(BINARY).parent}:{environment()['PATH']}"}
+    shown = re.findall(r"```sh\n([^`]*)```\n\n```text\n([^`]*)```", (ROOT / "docs" / "guide.md").read_text())
+    assert len(shown) >= 4
+    for commands, output in shown:
+        assert subprocess.check_output(["bash", "-ec", commands], cwd=tmp_path, env=environment(path), text=True) == output
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_that_need_a_server_use_real_options(page):
     for line in "".join(blocks(page, "console")).replace("\\\n", " ").splitlines():
-        if found := re.match(r"\$ .*?(?:rabbitmq-graph|scripts/run) (diff|check|route|wiki|tap)?(.*)", line):
+        if found := re.match(r"\$ .*?(?:rabbitmq-graph|scripts/run) (diff|check|route|impact|wiki|tap)?(.*)", line):
             known = re.findall(r"--[a-z-]+", run(*filter(None, [found[1]]), "--help").stdout)
             assert set(re.findall(r" (--[a-z-]+)", " " + found[2])) <= set(known), line
 

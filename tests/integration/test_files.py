@@ -179,3 +179,10 @@ def test_a_snapshot_of_format_1_opens_whole(tmp_path):
     before["unseen"].append({"aspect": "operator-policies"})
     before["rabbitmq_graph_snapshot"] = 2
     assert all(rows and after[section] == rows for section, rows in before.items())
+
+
+def test_a_snapshot_of_format_2_opens_whole(tmp_path):
+    kept = FIXTURES / "snapshot-v2.json"
+    run(f"--read-topology={kept}", f"--save-topology={tmp_path}/s.json")
+    before, after = json.loads(kept.read_text()), json.loads((tmp_path / "s.json").read_text())
+    assert all(rows and after[section] == rows for section, rows in before.items())
