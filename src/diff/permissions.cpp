@@ -17,6 +17,17 @@ void compare_permissions(const Side& before, const Side& after, Differences& dif
           as_settings({{"configure", {configure}}, {"write", {write}}, {"read", {read}}});
     }
   }
+  // A topic permission only narrows the account's permission in the vhost, so it counts as part of that.
+  for (const Side* side : {&before, &after}) {
+    for (const auto& [vhost, account, exchange, write, read] : side->topology.topic_permissions) {
+      const auto grant = grants.find({vhost, account});
+      if (grant == grants.end() || !both_know(before, after, Aspect::topic_permissions, vhost)) continue;
+      Settings& patterns = side == &before ? grant->second.first : grant->second.second;
+      if (!patterns.empty())
+        patterns.merge(
+            as_settings({{"write keys at " + exchange, {write}}, {"read keys at " + exchange, {read}}}));
+    }
+  }
   for (const auto& [name, patterns] : grants) {
     const auto& [was, is] = patterns;
     const Change change = was.empty() ? Change::added : is.empty() ? Change::removed : Change::changed;

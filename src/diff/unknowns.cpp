@@ -148,7 +148,8 @@ void share_declared_vhosts(Topology& before, Topology& after) {
     // The same goes for the first permission and the last, and for objects beside those whose names are not
     // known yet.
     std::erase_if(side->unseen, [](const Unseen& gap) {
-      return gap.aspect == Aspect::permissions || gap.aspect == Aspect::objects;
+      return gap.aspect == Aspect::permissions || gap.aspect == Aspect::topic_permissions ||
+             gap.aspect == Aspect::objects;
     });
     side->normalise();
   }

@@ -62,6 +62,7 @@ void merge(Topology& base, Topology more) {
   append(base.links, more.links);
   append(base.components, more.components);
   append(base.permissions, more.permissions);
+  append(base.topic_permissions, more.topic_permissions);
   append(base.destroyed, more.destroyed);
   append(base.redeclarations, more.redeclarations);
   append(base.omissions, more.omissions);
@@ -94,6 +95,7 @@ void narrow_to_vhosts(Topology& topology, const std::vector<std::string>& vhosts
   std::erase_if(topology.policies, elsewhere);
   std::erase_if(topology.operator_policies, elsewhere);
   std::erase_if(topology.permissions, elsewhere);
+  std::erase_if(topology.topic_permissions, elsewhere);
   std::erase_if(topology.redeclarations, elsewhere);
   std::erase_if(topology.omissions, elsewhere);
   std::erase_if(topology.destroyed, [&](const Destroyed& each) { return elsewhere(each.object); });

@@ -77,6 +77,7 @@ void Topology::normalise() {
   sort_unique(publishers, itself);
   sort_unique(links, itself);
   sort_unique(permissions, itself);
+  sort_unique(topic_permissions, itself);
   sort_unique(unseen, itself);
   sort_unique(down_nodes, itself);
   merge_components(components);

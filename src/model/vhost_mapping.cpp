@@ -35,7 +35,8 @@ class VhostRenamer {
       (std::ranges::for_each(lists, [this](auto& item) { rename(item.vhost); }), ...);
     };
     rename_each(topology.exchanges, topology.queues, topology.topics, topology.bindings, topology.policies,
-                topology.operator_policies, topology.permissions, topology.unseen);
+                topology.operator_policies, topology.permissions, topology.topic_permissions,
+                topology.unseen);
     for (Consumer& consumer : topology.consumers) rename(consumer.source.vhost);
     for (Publisher& publisher : topology.publishers) rename(publisher.target.vhost);
     for (Component& component : topology.components) rename(component.ref.vhost);

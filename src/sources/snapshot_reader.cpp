@@ -83,7 +83,8 @@ long version_of(const Document& document) {
 }
 
 void migrate_from_format_1(Topology& topology) {
-  if (topology.origin != Origin::activemq) topology.unseen.push_back({Aspect::operator_policies});
+  if (topology.origin != Origin::activemq)
+    topology.unseen.insert(topology.unseen.end(), {{Aspect::operator_policies}, {Aspect::topic_permissions}});
   // Format 1 gave a definitions file's queues even the policies that their type does not support.
   if (topology.origin == Origin::definitions) apply_policies(topology);
 }

@@ -95,6 +95,14 @@ void write_surroundings(JsonLines& out, const Topology& topology) {
         .text("configure", permission.configure);
     out.text("write", permission.write).text("read", permission.read);
   }
+  out.list("topic_permissions");
+  for (const auto& [vhost, account, exchange, write, read] : topology.topic_permissions)
+    out.row()
+        .text("vhost", vhost)
+        .text("user", account)
+        .text("exchange", exchange)
+        .text("write", write)
+        .text("read", read);
 }
 
 }  // namespace

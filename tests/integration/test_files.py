@@ -176,7 +176,7 @@ def test_a_snapshot_of_format_1_opens_whole(tmp_path):
     run(f"--read-topology={kept}", f"--save-topology={tmp_path}/s.json")
     before, after = json.loads(kept.read_text()), json.loads((tmp_path / "s.json").read_text())
     # What format 1 could not hold is unseen, and not absent.
-    before["unseen"].append({"aspect": "operator-policies"})
+    before["unseen"] += [{"aspect": "operator-policies"}, {"aspect": "topic-permissions"}]
     before["rabbitmq_graph_snapshot"] = 2
     assert all(rows and after[section] == rows for section, rows in before.items())
 

@@ -200,3 +200,21 @@ def test_public_files_have_their_counts(samples, tmp_path):
             saved["exchanges"] = [each for each in saved["exchanges"] if not each["name"].startswith("amq.")]
             for section in ("exchanges", "queues", "bindings"):
                 assert len(saved[section]) == int(row[section]), row["file"]
+
+
+def test_a_topic_permission_is_compared_with_the_brokers(broker, vhost, live, tmp_path):
+    def manifests(keys):
+        everything = {"configure": ".*", "write": ".*", "read": ".*"}
+        narrowed = {"exchange": "amq.topic", "write": keys, "read": ".*"}
+        grants = {"Permission": everything, "TopicPermission": narrowed}
+        file = tmp_path / "grants.yaml"
+        file.write_text(
+            yaml.safe_dump_all(
+                resource(kind, "guest", vhost=vhost, user="guest", permissions=grant) for kind, grant in grants.items()
+            )
+        )
+        return file
+
+    broker.api("PUT", f"topic-permissions/{vhost}/guest", {"exchange": "amq.topic", "write": "^order", "read": ".*"})
+    assert run("diff", manifests("^order"), *live).stdout.startswith("No differences.")
+    assert "write keys at amq.topic: ^sale -> ^order" in run("diff", manifests("^sale"), *live, status=1).stdout

@@ -46,6 +46,7 @@ enum class Aspect {
   permissions,
   operator_policies,
   accounts,  ///< Whether other accounts have permissions, besides those listed.
+  topic_permissions,
 };
 
 /// The public spelling of each value of an enumeration, in the order of its declaration.
@@ -71,7 +72,7 @@ inline constexpr auto enum_names<Origin> = std::to_array<std::string_view>({"rab
 template <>
 inline constexpr auto enum_names<Aspect> = std::to_array<std::string_view>(
     {"vhosts", "objects", "exchanges", "settings", "consumers", "connections", "exclusive-queues", "links",
-     "forwarding", "permissions", "operator-policies", "accounts"});
+     "forwarding", "permissions", "operator-policies", "accounts", "topic-permissions"});
 
 template <typename Enum>
 constexpr std::string_view name_of(Enum value) {

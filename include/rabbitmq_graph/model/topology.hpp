@@ -191,6 +191,16 @@ struct Destroyed {
   std::size_t bindings_lost = 0;  ///< Those that go with it, although the plan takes them to stay.
 };
 
+/// The keys that an account may send to one topic exchange, and bind at it.
+struct TopicPermission {
+  std::string vhost;
+  std::string account;
+  std::string exchange;
+  std::string write;
+  std::string read;
+  auto operator<=>(const TopicPermission&) const = default;
+};
+
 struct Unseen {
   Aspect aspect = Aspect::consumers;
   std::string vhost;   ///< Empty for everywhere.
@@ -220,6 +230,7 @@ struct Topology {
   std::vector<Link> links;
   std::vector<Component> components;
   std::vector<Permission> permissions;
+  std::vector<TopicPermission> topic_permissions;
   std::vector<Unseen> unseen;
   std::optional<BrokerVersion> broker_version;
   std::vector<std::string> down_nodes;        ///< Never in snapshots.

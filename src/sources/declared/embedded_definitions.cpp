@@ -15,7 +15,7 @@ void require_rendered(const Document& document, const std::string& file) {
   bool is_rendered = true;
   try {
     for_each_row(document, [&](std::string_view section, const Json& row) {
-      if (section != "permissions" && std::ranges::count(definitions_sections, section) > 0)
+      if (!section.ends_with("permissions") && std::ranges::count(definitions_sections, section) > 0)
         is_rendered = is_rendered && !has_helm_action(row.dump());
     });
   } catch (const Error&) {

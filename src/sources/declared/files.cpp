@@ -52,6 +52,7 @@ void finish_managed_declarations(Topology& topology, std::string_view what) {
   topology.unseen.push_back({Aspect::vhosts});
   topology.unseen.push_back({Aspect::accounts});
   if (topology.permissions.empty()) topology.unseen.push_back({Aspect::permissions});
+  if (topology.topic_permissions.empty()) topology.unseen.push_back({Aspect::topic_permissions});
   finish_declarations(topology, what);
 }
 

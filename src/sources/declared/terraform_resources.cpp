@@ -83,7 +83,8 @@ class ResourceReader {
     if (type == "rabbitmq_operator_policy") policy("operator_policies");
     if (type == "rabbitmq_shovel") shovel();
     if (type == "rabbitmq_federation_upstream") upstream();
-    if (type == "rabbitmq_permissions") permission();
+    if (type == "rabbitmq_permissions") grant("permissions", "configure", own_.block("permissions"));
+    if (type == "rabbitmq_topic_permissions") topic_permissions();
     if (type == "rabbitmq_vhost")
       declare("vhosts",
               {{"name", vhost("name")}, {"default_queue_type", text_of(own_.values, "default_queue_type")}});
@@ -188,13 +189,21 @@ class ResourceReader {
             {{"component", "federation-upstream"}, {"name", name(own_, "name")}, {"value", value}});
   }
 
-  void permission() {
-    const Attributes grants = own_.block("permissions");
+  void topic_permissions() {
+    const Json& blocks = member(own_.values, "permissions");
+    const Json& unknown = member(own_.unknown, "permissions");
+    for (std::size_t i = 0; blocks.is_array() && i < blocks.size(); ++i)
+      grant("topic_permissions", "exchange",
+            {blocks[i], unknown.is_array() && i < unknown.size() ? unknown[i] : unknown});
+  }
+
+  /// The two kinds of permission differ in one field.
+  void grant(const char* section, const char* field, const Attributes& grants) {
     Json row{{"user", own_.is_unknown("user") ? std::string(unnamed_account_prefix) + resource_.address
                                               : required_text(own_.values, "user")}};
-    for (const char* key : {"configure", "write", "read"})
+    for (const char* key : {field, "write", "read"})
       row[key] = grants.is_unknown(key) ? "^(known after apply)" : text_of(grants.values, key);
-    declare("permissions", row);
+    declare(section, row);
   }
 
   const Json none_;

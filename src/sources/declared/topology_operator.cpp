@@ -33,6 +33,7 @@ class OperatorReader {
         {"Federation", &OperatorReader::federation},
         {"Vhost", &OperatorReader::vhost},
         {"Permission", &OperatorReader::permission},
+        {"TopicPermission", &OperatorReader::topic_permission},
         {"SuperStream", &OperatorReader::super_stream}};
     return methods;
   }
@@ -187,13 +188,15 @@ class OperatorReader {
     return std::string(unnamed_account_prefix) + user_name;
   }
 
-  void permission() {
+  void permission() { grant("permissions", "configure"); }
+  void topic_permission() { grant("topic_permissions", "exchange"); }
+
+  /// The two kinds differ in one field.
+  void grant(const char* section, const char* field) {
     const std::string reference = text_of(table("userReference"), "name");
-    const Json& grants = table("permissions");
-    declare("permissions", {{"user", reference.empty() ? required("user") : account_of(reference)},
-                            {"configure", text_of(grants, "configure")},
-                            {"write", text_of(grants, "write")},
-                            {"read", text_of(grants, "read")}});
+    Json row{{"user", reference.empty() ? required("user") : account_of(reference)}};
+    for (const char* key : {field, "write", "read"}) row[key] = text_of(table("permissions"), key);
+    declare(section, row);
   }
 
   /// The operator names these after the resource, whatever its `spec.name`.

@@ -32,6 +32,7 @@ void fill_in_vhost(Topology& topology, const std::string& vhost) {
   fill(topology.bindings);
   fill(topology.policies);
   fill(topology.permissions);
+  fill(topology.topic_permissions);
 }
 
 std::string version_in(const Json& top) {
@@ -73,6 +74,7 @@ Topology read_definitions(const Document& document, const std::string& default_v
     throw Error("{}: {}", place.text(), error.what());
   }
   if (!top.contains("vhosts")) topology.unseen.push_back({Aspect::vhosts});
+  if (!top.contains("topic_permissions")) topology.unseen.push_back({Aspect::topic_permissions});
   if (!top.contains("permissions")) topology.unseen.push_back({Aspect::permissions});
   finish_declarations(topology, "a definitions file");
   return topology;

@@ -72,6 +72,8 @@ void LiveObjects::request_scope(const std::string& scope, std::function<void()> 
             leaves_unseen(Aspect::operator_policies));
   api_.list(scope.empty() ? "permissions" : "vhosts" + scope + "/permissions", add_to("permissions"),
             leaves_unseen(Aspect::permissions));
+  api_.list(scope.empty() ? "topic-permissions" : "vhosts" + scope + "/topic-permissions",
+            add_to("topic_permissions"), leaves_unseen(Aspect::topic_permissions));
 }
 
 void LiveObjects::add_vhost(const Json& row) {

@@ -110,6 +110,10 @@ bool add_rabbitmq_row(Topology& topology, std::string_view section, const Json& 
     topology.operator_policies.push_back(read_operator_policy_parameter(row, vhost));
   } else if (section == "parameters") {
     add_link_parameter(topology.link_parameters, row, vhost);
+  } else if (section == "topic_permissions") {
+    topology.topic_permissions.push_back({vhost_of(row, vhost), stable_account(required_text(row, "user")),
+                                          text_of(row, "exchange"), text_of(row, "write"),
+                                          text_of(row, "read")});
   } else if (section == "permissions") {
     topology.permissions.push_back(read_permission(row, vhost));
   } else {
