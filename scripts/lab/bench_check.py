@@ -7,11 +7,12 @@ from lab.processes import wait_until
 from lab.rabbitmq import Broker
 from lab.timing import BINARY, median_seconds
 
-ROUNDS = 11
+ROUNDS = 7
 MOST_TIMES_THE_FLOOR = 2
-FIGURES = "enable_queue_totals=true&columns=vhost,name,messages,messages_unacknowledged,consumers,message_stats"
+SAMPLES = "lengths_age=60&lengths_incr=5&msg_rates_age=60&msg_rates_incr=5"
+SAMPLED_COLUMNS = "vhost,name,messages_details,messages_unacknowledged_details,message_stats"
 HEADING = (
-    "| Queues | With a backlog | The whole list | Our columns | Ours | Times the whole list |\n" + "|--:" * 6 + "|"
+    "| Queues | With a backlog | The list that it needs | Floor | Ours | Times the floor |\n|--:|--:|---|--:|--:|--:|"
 )
 
 
@@ -35,11 +36,16 @@ def main(queues: int) -> bool:
         channels = [broker.connect(name=f"host{number}").channel() for number in range(CONNECTIONS)]
         grow(broker, channels, 0, queues)
         wait_until(lambda: all(broker.api("GET", "queues?columns=consumers")), "the queues' statistics")
-        lists = [[*CURL, f"{broker.url}/api/queues{query}"] for query in ("", f"?{FIGURES}")]
-        for backlogs in (queues // 100, queues // 4):
+        # For a few backlogs, each is asked for its own samples. For many, it takes a list of everyone's.
+        jobs = [
+            (queues // 100, "with figures", ""),
+            (queues // 4, "with samples", f"?{SAMPLES}&columns={SAMPLED_COLUMNS}"),
+        ]
+        for backlogs, name, query in jobs:
             fill(broker, channels[0], backlogs)
-            seconds = median_seconds([*lists, [BINARY, "check", "--stats", f"--url={broker.url}"]], ROUNDS)
-            ratios.append(seconds[-1] / seconds[0])
-            times = " | ".join(f"{each * 1000:,.0f} ms" for each in seconds)
-            print(f"| {queues:,} | {backlogs:,} | {times} | {ratios[-1]:.2f} |", flush=True)
+            commands = [[*CURL, f"{broker.url}/api/queues{query}"], [BINARY, "check", "--stats", f"--url={broker.url}"]]
+            floor, ours = median_seconds(commands, ROUNDS)
+            ratios.append(ours / floor)
+            times = f"{floor * 1000:,.0f} ms | {ours * 1000:,.0f} ms"
+            print(f"| {queues:,} | {backlogs:,} | {name} | {times} | {ratios[-1]:.2f} |", flush=True)
     return max(ratios) <= MOST_TIMES_THE_FLOOR

@@ -12,7 +12,7 @@
 namespace rabbitmq_graph {
 namespace {
 
-constexpr BrokerVersion always{0, 0};
+constexpr BrokerVersion earliest{0, 0};
 constexpr BrokerVersion never{999, 0};
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t ten_years = 315'360'000'000;
@@ -38,7 +38,7 @@ struct ArgumentRule {
   std::string_view name;
   std::string_view queue_types;  ///< The others refuse it. Empty for all.
   Values values;
-  BrokerVersion since = always;  ///< Before, the next row of that name holds, or the broker ignores it.
+  BrokerVersion since = earliest;  ///< Before, the next row of that name holds, or the broker ignores it.
   bool denied = false;
 };
 
@@ -76,7 +76,7 @@ struct PolicyKeyRule {
   std::string_view key;
   Values values;
   BrokerVersion for_operators = never;  ///< From when an operator policy may have it too.
-  BrokerVersion since = always;
+  BrokerVersion since = earliest;
   BrokerVersion until = never;
 };
 
@@ -85,14 +85,14 @@ constexpr PolicyKeyRule policy_key_rules[] = {
     {"dead-letter-exchange", any_text},
     {"dead-letter-routing-key", any_text},
     {"dead-letter-strategy", strategies},
-    {"message-ttl", number(), always},
-    {"expires", number(1), always},
-    {"max-length", number(), always},
-    {"max-length-bytes", number(), always},
-    {"max-in-memory-length", number(), always},
-    {"max-in-memory-bytes", number(), always},
-    {"delivery-limit", number(), always, always, {4, 0}},
-    {"delivery-limit", number(-no_limit), always, {4, 0}},
+    {"message-ttl", number(), earliest},
+    {"expires", number(1), earliest},
+    {"max-length", number(), earliest},
+    {"max-length-bytes", number(), earliest},
+    {"max-in-memory-length", number(), earliest},
+    {"max-in-memory-bytes", number(), earliest},
+    {"delivery-limit", number(), earliest, earliest, {4, 0}},
+    {"delivery-limit", number(-no_limit), earliest, {4, 0}},
     {"overflow", overflows, {3, 11}},
     {"queue-mode", one_of("default lazy")},
     {"queue-version", number(1, 2), {3, 11}},
@@ -101,20 +101,20 @@ constexpr PolicyKeyRule policy_key_rules[] = {
     {"stream-max-segment-size-bytes", number()},
     {"stream-filter-size-bytes", number(16, 255), never, {3, 13}},
     {"initial-cluster-size", number()},
-    {"target-group-size", number(), always, {3, 12}},
+    {"target-group-size", number(), earliest, {3, 12}},
     {"queue-leader-locator", one_of("client-local balanced random least-leaders")},
-    {"queue-master-locator", any_text, {3, 11}, always, {4, 3}},
-    {"ha-mode", one_of("all exactly nodes"), {3, 11}, always, {4, 0}},
-    {"ha-params", {}, {3, 11}, always, {4, 0}},
-    {"ha-sync-mode", one_of("manual automatic"), {3, 11}, always, {4, 0}},
-    {"ha-sync-batch-size", number(1), never, always, {4, 0}},
-    {"ha-promote-on-shutdown", one_of("always when-synced"), never, always, {4, 0}},
-    {"ha-promote-on-failure", one_of("always when-synced"), never, always, {4, 0}},
+    {"queue-master-locator", any_text, {3, 11}, earliest, {4, 3}},
+    {"ha-mode", one_of("all exactly nodes"), {3, 11}, earliest, {4, 0}},
+    {"ha-params", {}, {3, 11}, earliest, {4, 0}},
+    {"ha-sync-mode", one_of("manual automatic"), {3, 11}, earliest, {4, 0}},
+    {"ha-sync-batch-size", number(1), never, earliest, {4, 0}},
+    {"ha-promote-on-shutdown", one_of("always when-synced"), never, earliest, {4, 0}},
+    {"ha-promote-on-failure", one_of("always when-synced"), never, earliest, {4, 0}},
     {"consumer-disconnected-timeout", number(), never, {4, 3}},
-    {"member-placement-tag", any_text, always, {4, 3}},
-    {"delayed-retry-type", any_text, always, {4, 3}},
-    {"delayed-retry-min", number(), always, {4, 3}},
-    {"delayed-retry-max", number(), always, {4, 3}},
+    {"member-placement-tag", any_text, earliest, {4, 3}},
+    {"delayed-retry-type", any_text, earliest, {4, 3}},
+    {"delayed-retry-min", number(), earliest, {4, 3}},
+    {"delayed-retry-max", number(), earliest, {4, 3}},
     // The keys of plugins, which may or may not be enabled.
     {"federation-upstream", any_text},
     {"federation-upstream-set", any_text},
@@ -169,18 +169,21 @@ std::string argument_refusal(std::string_view argument, const Value& value, std:
 
 std::string policy_key_refusal(std::string_view key, const Value& value, bool by_operator,
                                BrokerVersion version) {
-  std::vector<std::string> known;
   for (const PolicyKeyRule& rule : policy_key_rules) {
     if (version < rule.since || version >= rule.until) continue;
-    known.emplace_back(rule.key);
+
     if (rule.key != key) continue;
     if (by_operator && version < rule.for_operators)
       return fmt::format("has {}, which only an ordinary policy may", key);
     return value_refusal(key, rule.values, value);
   }
   const bool was_or_will_be = std::ranges::count(policy_key_rules, key, &PolicyKeyRule::key) > 0;
+  const bool is_argument =
+      key.starts_with("x-") && std::ranges::count(policy_key_rules, key.substr(2), &PolicyKeyRule::key) > 0;
   return fmt::format("has {}, which is no policy key{}", key,
-                     was_or_will_be ? " in this version" : did_you_mean(key, known));
+                     was_or_will_be ? " in this version"
+                     : is_argument  ? " with its x-"
+                                    : "");
 }
 
 const std::vector<std::string>& queue_arguments() {
@@ -193,7 +196,7 @@ const std::vector<std::string>& queue_arguments() {
 }
 
 BrokerVersion first_version_with(std::string_view argument) {
-  BrokerVersion first = always;
+  BrokerVersion first = earliest;
   for (const ArgumentRule& rule : argument_rules) {
     if (rule.name == argument) first = rule.since;
   }

@@ -19,7 +19,7 @@ constexpr std::size_t most_named_siblings = 5;
 /// none.
 constexpr std::size_t most_patterns_followed = 32;
 
-/// Where the messages that waited in one retry queue or delayed exchange end up.
+/// Where the messages that come back by one way end up.
 class Returns {
  public:
   void add(const Position& arrival) {
@@ -81,9 +81,10 @@ class RetrySearch {
   std::optional<Finding> judge(const Connection& route) {
     if (!leads_to_wait_[route.to]) return std::nullopt;
     for (const Key& key : dead_letter_keys(graph_, route)) {
-      for (auto& [wait, returns] : retries_from(flow_.essential({route.to, key}))) {
-        const auto siblings = returns.siblings_of(route.from);
-        if (!siblings.empty()) return describe(route.from, wait, siblings);
+      for (const Position& wait : waits_from(flow_.essential({route.to, key}))) {
+        const Position back = way_back_from(wait);
+        const auto siblings = returns_from(back).siblings_of(route.from);
+        if (!siblings.empty()) return describe(route.from, wait.vertex, back.vertex, siblings);
       }
     }
     return std::nullopt;
@@ -109,25 +110,35 @@ class RetrySearch {
     return ends;
   }
 
-  /// By the place where they wait first.
-  std::map<std::size_t, Returns>& retries_from(const Position& start) {
-    const auto [entry, is_new] = retries_.try_emplace(start);
+  bool is_exchange(std::size_t vertex) const { return graph_.vertices()[vertex].ref.kind == Kind::exchange; }
+
+  /// Where dead letters wait first.
+  const std::vector<Position>& waits_from(const Position& start) {
+    const auto [entry, is_new] = first_waits_.try_emplace(start);
     if (!is_new) return entry->second;
-    const auto is_exchange = [&](std::size_t vertex) {
-      return graph_.vertices()[vertex].ref.kind == Kind::exchange;
-    };
-    for (const Position& wait :
-         ends_from(start, [&](std::size_t at) { return is_exchange(at) && !waits_[at]; })) {
-      if (!waits_[wait.vertex]) continue;
-      for (const Position& end :
-           ends_from(wait, [&](std::size_t at) { return is_exchange(at) || waits_[at]; })) {
-        if (graph_.vertices()[end.vertex].queue != nullptr) entry->second[wait.vertex].add(end);
-      }
+    entry->second = ends_from(start, [&](std::size_t at) { return is_exchange(at) && !waits_[at]; });
+    std::erase_if(entry->second, [&](const Position& end) { return !waits_[end.vertex]; });
+    return entry->second;
+  }
+
+  /// Thousands of retry queues may share this, and with it the search of what lies behind.
+  Position way_back_from(const Position& wait) {
+    const Connection* route = dead_letter_connection(graph_, wait.vertex);
+    return flow_.essential(route == nullptr ? wait : Position{route->to, route->gives.value_or(wait.key)});
+  }
+
+  Returns& returns_from(const Position& back) {
+    const auto [entry, is_new] = returns_.try_emplace(back);
+    if (!is_new) return entry->second;
+    for (const Position& end :
+         ends_from(back, [&](std::size_t at) { return is_exchange(at) || waits_[at]; })) {
+      if (graph_.vertices()[end.vertex].queue != nullptr) entry->second.add(end);
     }
     return entry->second;
   }
 
-  Finding describe(std::size_t queue, std::size_t wait, const std::set<std::size_t>& siblings) const {
+  Finding describe(std::size_t queue, std::size_t wait, std::size_t way_back,
+                   const std::set<std::size_t>& siblings) const {
     Finding finding = finding_at(graph_, queue, "");
     std::vector<std::string> names;
     for (const std::size_t sibling : siblings) {
@@ -139,7 +150,7 @@ class RetrySearch {
                                   names.size() < siblings.size() ? " and more" : "");
     finding.vertices.push_back(wait);
     finding.vertices.insert(finding.vertices.end(), siblings.begin(), siblings.end());
-    finding.cause = cause_at(graph_, wait, "sends other queues copies of the retries of");
+    finding.cause = cause_at(graph_, way_back, "sends other queues copies of the retries of");
     return finding;
   }
 
@@ -147,7 +158,8 @@ class RetrySearch {
   Flow& flow_;
   std::vector<bool> waits_;
   std::vector<bool> leads_to_wait_;
-  std::map<Position, std::map<std::size_t, Returns>> retries_;
+  std::map<Position, std::vector<Position>> first_waits_;
+  std::map<Position, Returns> returns_;
 };
 
 }  // namespace

@@ -86,6 +86,17 @@ TEST_CASE("a retry through a shared exchange is copied only to queues that take 
   CHECK(broker.findings() == Lines{"retry-duplicates mailer"});
 }
 
+TEST_CASE("retry queues that come back through one fanout are one finding") {
+  Declared broker;
+  broker.exchange("news", "fanout");
+  for (const std::string name : {"a", "b", "c"}) {
+    broker.queue(name, {{"x-dead-letter-exchange", {""}}, {"x-dead-letter-routing-key", {name + ".later"}}});
+    broker.queue(name + ".later", dead_letters_to("news", 500));
+    broker.bind("news", name);
+  }
+  CHECK(broker.findings() == Lines{"retry-duplicates news"});
+}
+
 TEST_CASE("a ladder of delays, whose patterns double at each rung, is checked") {
   constexpr int rungs = 28;
   Declared broker;
