@@ -24,7 +24,8 @@ def fill(broker: Broker, channel: Any, count: int) -> None:
         channel.basic_publish("", name, b"message")
 
     def counted() -> bool:
-        return sum(row.get("messages", 0) > 0 for row in broker.api("GET", "queues?columns=messages") if row) >= count
+        depths = [row.get("messages", 0) for row in broker.api("GET", "queues?columns=messages") if row]
+        return len(depths) - depths.count(0) >= count
 
     wait_until(counted, "the queues' figures")
 
