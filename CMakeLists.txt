@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(rabbitmq-graph VERSION 1.0.0 LANGUAGES CXX
+project(rabbitmq-graph VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Draws who sends what to whom through a message broker")
 
 option(RABBITMQ_GRAPH_TESTS "Build the unit tests" OFF)

@@ -5,8 +5,8 @@
 
 #include "cli/help.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "io/http_transfer.hpp"
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -5,7 +5,7 @@
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/limits.hpp"
 #include "rabbitmq_graph/io/tls.hpp"
-#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 

@@ -1,7 +1,7 @@
 #include "rabbitmq_graph/model/link_parameters.hpp"
 
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/pattern.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

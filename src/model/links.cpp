@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "model/plugin_objects.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/pattern.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/model/merge.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

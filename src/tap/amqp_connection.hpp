@@ -10,8 +10,8 @@
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/io/http.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/parse/json_members.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 struct amqp_connection_state_t_;
 

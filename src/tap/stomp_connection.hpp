@@ -6,7 +6,7 @@
 #include <string>
 
 #include "rabbitmq_graph/io/http.hpp"
-#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 #include "tap/stomp_frame.hpp"
 
 namespace rabbitmq_graph {

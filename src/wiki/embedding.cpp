@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

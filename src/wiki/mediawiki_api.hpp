@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "rabbitmq_graph/io/http.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 

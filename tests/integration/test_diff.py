@@ -28,7 +28,8 @@ def files(tmp_path):
 
 def differences(*arguments):
     done = run("diff", *arguments, status=None)
-    lines = [line for line in done.stdout.splitlines() if line.startswith(("+", "-", "~", " "))]
+    changes = done.stdout.partition("Who is affected:")[0]
+    lines = [line for line in changes.splitlines() if line.startswith(("+", "-", "~", " "))]
     assert done.returncode == (1 if lines else 0), done.stderr
     return lines
 

@@ -1,4 +1,4 @@
-#include "rabbitmq_graph/io/url.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 #include "catch.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 #include "sources/declared/references.hpp"
 
 namespace rabbitmq_graph {

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "rabbitmq_graph/io/limits.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

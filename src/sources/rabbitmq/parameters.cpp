@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/support/pattern.hpp"
 #include "rabbitmq_graph/support/text.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 namespace {

@@ -20,7 +20,7 @@ struct Port {
   auto operator<=>(const Port&) const = default;
 };
 
-struct Route {
+struct PortRoute {
   Port from;
   Port to;
 };
@@ -60,7 +60,7 @@ class Pipeline {
     }
     join_amqp_modules(topology, amqp, broker_host);
     for (const auto& entry : modules_) topology.components.push_back(component_of(entry.second));
-    for (const Route& route : routes_) {
+    for (const PortRoute& route : routes_) {
       topology.links.push_back(link_of(route));
       for (const std::string& name : {route.from.module, route.to.module}) {
         if (!is_builtin_funnel(name) || modules_.contains(name)) continue;
@@ -81,7 +81,7 @@ class Pipeline {
     static const Pattern form(R"(^\s*([^.>]+)\.([^.>]+?)\s*->\s*([^.>]+)\.([^.>]+?)\s*$)");
     const auto parts = line.IsScalar() ? form.groups(line.Scalar()) : std::nullopt;
     if (!parts) document_.fail(line, R"(a route must read "module.queue -> module.queue")");
-    const Route route{{(*parts)[1], (*parts)[2]}, {(*parts)[3], (*parts)[4]}};
+    const PortRoute route{{(*parts)[1], (*parts)[2]}, {(*parts)[3], (*parts)[4]}};
     connect(route.from, line);
     connect(route.to, line);
     routes_.push_back(route);
@@ -111,7 +111,7 @@ class Pipeline {
 
   Ref node(const std::string& module) const { return {Kind::module, "", prefix_ + module}; }
 
-  Link link_of(const Route& route) const {
+  Link link_of(const PortRoute& route) const {
     return {ConnectionKind::flow, node(route.from.module), node(route.to.module),
             route.from.queue + " → " + route.to.queue};
   }
@@ -139,7 +139,7 @@ class Pipeline {
       is_the_same = is_the_same && known != nullptr && *known == component_of(entry.second);
     }
     if (!shares_a_name || !is_the_same) return shares_a_name;
-    return !std::all_of(routes_.begin(), routes_.end(), [&](const Route& route) {
+    return !std::all_of(routes_.begin(), routes_.end(), [&](const PortRoute& route) {
       return std::binary_search(topology.links.begin(), topology.links.end(), link_of(route));
     });
   }
@@ -156,7 +156,7 @@ class Pipeline {
 
   const YamlDocument& document_;
   std::map<std::string, WishboneModule> modules_;
-  std::vector<Route> routes_;
+  std::vector<PortRoute> routes_;
   std::map<Port, YAML::Node> connected_;
   bool is_version_3_ = false;
   std::string prefix_;

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "rabbitmq_graph/io/http.hpp"
-#include "rabbitmq_graph/io/url.hpp"
 #include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/source_options.hpp"
+#include "rabbitmq_graph/support/url.hpp"
 
 namespace rabbitmq_graph {
 
