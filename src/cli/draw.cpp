@@ -41,7 +41,8 @@ int draw(const DrawArguments& arguments) {
   if (!arguments.output.view && !output.gem_option) {
     notice(output.view == View::apps ? "drew the apps view, reading routing keys as from_app.entity.actions; "
                                        "--view=flow shows exchanges and queues"
-                                     : "drew the flow view; --view=services shows who sends what to whom");
+                                     : "drew the flow view; --view=services shows who sends what to whom, "
+                                       "and --view=apps reads routing keys as from_app.entity.actions");
   }
   if (std::ranges::count(view.diagram().routes, Evidence::unknown, &Route::evidence) > 0) {
     notice(

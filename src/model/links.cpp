@@ -151,6 +151,7 @@ void add_federation(Topology& topology) {
 }  // namespace
 
 void declare_shovel_queues(Topology& topology) {
+  if (topology.link_parameters.shovels.empty()) return;
   const auto declare = [&](const Ref& end, std::optional<Arguments> arguments) {
     if (end.kind != Kind::queue || !arguments) return;
     const std::string type = text_in(*arguments, "x-queue-type");

@@ -23,6 +23,7 @@ class SecretRemover {
   }
 
   void clean(std::string& text) {
+    if (!may_hold_secret(text)) return;
     // The name of a per-instance queue ends with its owner's, as in `amq.gen-* (dashboard)`.
     const std::size_t owner = text.ends_with(')') ? text.find(" (", text.find('*')) : std::string::npos;
     if (owner == std::string::npos) return set(text, without_evident_secrets(text));

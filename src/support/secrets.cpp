@@ -1,5 +1,6 @@
 #include "rabbitmq_graph/support/secrets.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "rabbitmq_graph/support/pattern.hpp"
@@ -46,8 +47,7 @@ const std::vector<Pattern>& likely_secrets() {
 }
 
 std::string without_matches(std::string text, const std::vector<Pattern>& patterns) {
-  // Nearly every name has none of these characters, and is spared the patterns.
-  if (text.find_first_of(":= ") == std::string::npos && !text.starts_with("eyJ")) return text;
+  if (!may_hold_secret(text)) return text;
   for (const Pattern& pattern : patterns) text = pattern.replace(text, removed_secret);
   return text;
 }
@@ -80,6 +80,11 @@ void remove_nested_secrets(std::string_view name, nlohmann::json& value) {
 }
 
 }  // namespace
+
+bool may_hold_secret(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) { return c == ':' || c == '=' || c == ' '; }) ||
+         text.starts_with("eyJ");
+}
 
 std::string without_evident_secrets(std::string_view text) {
   return without_matches(std::string(text), evident_secrets());

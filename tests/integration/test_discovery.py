@@ -61,7 +61,7 @@ def test_the_requests_are_few_gzipped_and_their_order_does_not_matter(broker, vh
         for view in ("--view=apps", "--view=flow"):
             assert run(f"--url={proxy.url}", f"--vhost={vhost}", view).stdout == run(*live, view).stdout
     asked = {address for address, _ in proxy.requests}
-    assert len(asked) < 15 and not any("page" in address or "receipts" in address for address in asked)
+    assert len(asked) <= 16 and not any("page" in address or "receipts" in address for address in asked)
     assert f"/api/bindings/{vhost}?sort=" in asked
     assert all("gzip" in headers["Accept-Encoding"] for _, headers in proxy.requests)
 

@@ -110,7 +110,7 @@ def test_a_file_that_was_copied_with_its_fence(tmp_path, flag):
 
 def test_a_file_that_cannot_be_read(tmp_path):
     assert "No such file" in error(f"--read-topology={tmp_path}/none")
-    assert "directory" in error(f"--read-topology={tmp_path}")
+    assert "nothing of a topology" in error(f"--read-topology={tmp_path}")
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(513 << 20)
     assert "limit of 512 MiB" in error(f"--read-topology={tmp_path}/huge")
@@ -121,7 +121,7 @@ def test_a_file_that_cannot_be_read(tmp_path):
     [
         ("--fromat=dot", 'did you mean "--format"'),
         ("--format=markdwon", 'did you mean "markdown"'),
-        ("--view=both", "auto, apps, flow"),
+        ("--view=both", "auto, flow, services, apps"),
         ("--output=lab.jpeg", "--format"),
         ("--timeout=soon", "seconds"),
         ("--include=(", "not a regular expression"),

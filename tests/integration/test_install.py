@@ -23,7 +23,7 @@ def call(*command, cwd=None):
 def check_installation(prefix, folder):
     binary, example = prefix / "bin/rabbitmq-graph", prefix / "share/doc/rabbitmq-graph/examples/hacklab/topology.json"
     assert call(binary, "--version").startswith("rabbitmq-graph 1.")
-    for name, start in (("lab.png", b"\x89PNG"), ("lab.html", b"<!DOCTYPE html>")):
+    for name, start in (("map.png", b"\x89PNG"), ("lab.html", b"<!DOCTYPE html>")):
         call("env", "PATH=/nowhere", binary, f"--read-topology={example}", "-o", name, cwd=folder)
         assert (folder / name).read_bytes().startswith(start)
     page = subprocess.run(["man", "--warnings", "-l", prefix / "share/man/man1/rabbitmq-graph.1"], capture_output=True)
@@ -49,10 +49,13 @@ def test_the_package(package, tmp_path):
 
 def test_a_clone_runs_the_readmes_command_and_installs(tmp_path):
     call("git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone")
-    command = "scripts/run --read-topology=examples/hacklab/topology.json -o lab.png"
+    command = (
+        "scripts/run --read-topology=examples/estate/topology.json --with=examples/estate/notes.yaml"
+        + " --view=services -o map.png"
+    )
     assert command in (ROOT / "README.md").read_text()
     assert call(*command.split(), cwd=tmp_path / "clone") == ""
-    assert (tmp_path / "clone/lab.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "clone/map.png").read_bytes().startswith(b"\x89PNG")
     call("cmake", "--install", tmp_path / "clone/build", "--prefix", tmp_path / "prefix")
     (tmp_path / "clone").rename(tmp_path / "moved")
     check_installation(tmp_path / "prefix", tmp_path)

@@ -33,7 +33,9 @@ def test_a_lesser_account_still_sees_every_consumer(broker, vhost, channel, tag,
     url = broker.url_as(f"{tag}-user", "pw")
     done = run(f"--url={url}", "--view=flow", "--format=json", f"--save-topology={tmp_path}/s.json")
     assert edges(json.loads(done.stdout), "consumes") == sorted((queue, f"reader of {queue}", "") for queue in queues)
-    assert unseen(tmp_path / "s.json") == {"vhosts", "permissions"} | ({"links"} if tag != "policymaker" else set())
+    assert unseen(tmp_path / "s.json") == {"vhosts", "permissions", "topic-permissions"} | (
+        {"links"} if tag != "policymaker" else set()
+    )
     assert done.stderr.count("\n") == 1 and "administrator tag" in done.stderr
     assert ("policymaker tag" in done.stderr) == (tag != "policymaker")
     assert "vhost" in error(f"--url={url}", "--vhost=/")

@@ -24,4 +24,7 @@ std::string without_secrets(std::string_view text);
 /// An argument's value without secrets, at any depth. A name like `x-api-key` makes all of it one.
 Value without_secrets(std::string_view name, const Value& value);
 
+/// A quick test that nearly every name fails, and so is spared the patterns.
+bool may_hold_secret(std::string_view text);
+
 }  // namespace rabbitmq_graph
