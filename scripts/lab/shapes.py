@@ -114,7 +114,7 @@ def services(out: Topology, chance: random.Random, queues: int) -> None:
 
 
 def estate(out: Topology, chance: random.Random, queues: int) -> None:
-    """A broker that has been tapped. Each service has two queues, sends four keys, and reads some of those before it."""
+    """A tapped broker. Each service has two queues, sends four keys, and reads some of those before it."""
     hubs = [out.exchange(numbered(i, ".events")) for i in range(max(1, round(queues**0.5 / 5)))]
     out.bind(out.exchange("dlx", "fanout"), out.queue("dead-letters"))
     sent: list[tuple[str, str]] = []

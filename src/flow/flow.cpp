@@ -128,8 +128,8 @@ std::optional<Step> Flow::cross(const Connection& connection, const Key& key) {
   if (!certainty) return std::nullopt;
   if (key.is_pattern && !covers(connection.takes, key))
     certainty = std::max(*certainty, Certainty::some_keys);
-  return Step{
-      &connection, {connection.to, connection.gives ? *connection.gives : std::move(*passing)}, *certainty};
+  if (connection.gives) passing = connection.gives;
+  return Step{&connection, {connection.to, std::move(*passing)}, *certainty};
 }
 
 /// How sure a message with a fitting key is to take the connection; nothing if it does not.

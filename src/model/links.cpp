@@ -99,8 +99,8 @@ std::vector<UpstreamChoice> upstreams_of(const Topology& topology, const Policy&
   return choices;
 }
 
-void add_federation(Topology& topology, const Ref& downstream, UpstreamChoice choice) {
-  auto& [name, settings] = choice;
+void add_federation(Topology& topology, const Ref& downstream, const UpstreamChoice& choice) {
+  auto [name, settings] = choice;
   const auto& upstreams = topology.link_parameters.upstreams;
   if (const auto upstream = upstreams.find({downstream.vhost, name}); upstream != upstreams.end()) {
     settings.insert(upstream->second.begin(), upstream->second.end());

@@ -32,7 +32,9 @@ def test_the_guide_shows_the_real_output(tmp_path):
     shown = re.findall(r"```sh\n([^`]*)```\n\n```text\n([^`]*)```", (ROOT / "docs" / "guide.md").read_text())
     assert len(shown) >= 4
     for commands, output in shown:
-        assert subprocess.check_output(["bash", "-ec", commands], cwd=tmp_path, env=environment(path), text=True) == output
+        assert (
+            subprocess.check_output(["bash", "-ec", commands], cwd=tmp_path, env=environment(path), text=True) == output
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,9 +8,9 @@ import pika
 import pytest
 
 from declared import bind, definitions, exchange, policy, queue
-from product import diagram, names, run
+from product import SANITIZED, diagram, names, run
 
-TOPOLOGIES = 8
+TOPOLOGIES = 1 if SANITIZED else 8  # Each message starts the program, which a sanitizer makes ten times slower.
 MESSAGES = 250
 WORDS = ["a", "b", "MAN", ""]
 HEADERS = ["h", "i", "x-j"]

@@ -18,6 +18,7 @@ ClientConnection reading(const std::string& account, const Names& queues, const 
 
 Names names_of(std::vector<ClientConnection> connections, const std::vector<Binding>& bindings = {}) {
   std::vector<ClientConnection*> all;
+  all.reserve(connections.size());
   for (ClientConnection& connection : connections) all.push_back(&connection);
   name_connections(all, bindings, {});
   Names names;

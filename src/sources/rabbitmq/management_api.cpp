@@ -138,7 +138,7 @@ void ManagementApi::enqueue(const std::string& path, Handler on_reply, Refusal o
   send({base_ + path}, std::move(on_reply), std::move(on_refusal));
 }
 
-void ManagementApi::list(const std::string& path, RowHandler on_row, Refusal on_refusal,
+void ManagementApi::list(const std::string& path, RowHandler on_row, const Refusal& on_refusal,
                          std::function<void()> then) {
   const Listing listing{path, std::move(on_row), then ? std::move(then) : [] {}};
   const auto read = [this, listing](const Document& reply) { read_list(listing, reply); };

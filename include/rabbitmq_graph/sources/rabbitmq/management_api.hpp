@@ -28,7 +28,7 @@ class ManagementApi {
   void enqueue(const std::string& path, Handler on_reply, Refusal on_refusal = {});
 
   /// The same for a list, whose rows come in no particular order. `then` runs after the last.
-  void list(const std::string& path, RowHandler on_row, Refusal on_refusal = {},
+  void list(const std::string& path, RowHandler on_row, const Refusal& on_refusal = {},
             std::function<void()> then = {});
 
   void wait();
