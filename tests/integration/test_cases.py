@@ -117,11 +117,3 @@ def test_a_kind_of_file_is_told_by_its_keys_and_not_by_its_text(tmp_path):
     snapshot = json.loads((FIXTURES / "snapshot-v1.json").read_text())
     resorted = write_json(tmp_path / "sorted.json", dict(sorted(snapshot.items())))
     assert flow(resorted) == flow(f"--read-topology={FIXTURES}/snapshot-v1.json")
-
-
-def test_the_page_of_one_view_does_not_fail_on_the_limit_of_another(tmp_path):
-    parts = [queue("end"), bind("x0", "end", "#"), *(exchange(f"x{level}") for level in range(13))]
-    for level in range(12):
-        keys = ["*." * (level + 1) + f"{word}.#" for word in "abcdefgh"]
-        parts += [bind(f"x{level + 1}", f"x{level}", key, to="exchange") for key in keys]
-    assert "the apps view is left out" in run(source(tmp_path, *parts), "--view=flow", "--format=html").stdout

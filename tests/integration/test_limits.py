@@ -84,6 +84,7 @@ def test_keys_that_multiply_at_each_exchange_are_refused(tmp_path):
         parts += [bind(f"x{level + 1}", f"x{level}", key, to="exchange") for key in keys]
     assert "more than 500000 ways" in error(source(tmp_path, *parts), "--view=apps", **capped())
     assert len(flow(source(tmp_path, *parts))["nodes"]) == 14
+    assert "the apps view is left out" in run(source(tmp_path, *parts), "--view=flow", "--format=html").stdout
 
 
 def test_dead_letters_that_each_reach_thousands_of_queues_are_refused(tmp_path):
