@@ -19,6 +19,10 @@ constexpr std::size_t most_named_siblings = 5;
 /// none.
 constexpr std::size_t most_patterns_followed = 32;
 
+/// Thousands of patterns that all overlap each other would take the square of that. Past so many steps, a
+/// pattern's own text is tried as its one key, which likewise invents nothing.
+constexpr std::size_t most_steps_with_patterns = 50'000;
+
 /// Where the messages that come back by one way end up.
 class Returns {
  public:
@@ -80,7 +84,8 @@ class RetrySearch {
 
   std::optional<Finding> judge(const Connection& route) {
     if (!leads_to_wait_[route.to]) return std::nullopt;
-    for (const Key& key : dead_letter_keys(graph_, route)) {
+    for (Key key : dead_letter_keys(graph_, route)) {
+      key.is_pattern = key.is_pattern && steps_ < most_steps_with_patterns;
       for (const Position& wait : waits_from(flow_.essential({route.to, key}))) {
         const Position back = way_back_from(wait);
         const auto siblings = returns_from(back).siblings_of(route.from);
@@ -102,6 +107,7 @@ class RetrySearch {
         next.clear();
       }
       if (++visits[here.to.vertex] > most_patterns_followed) next.clear();
+      if (here.to.key.is_pattern) steps_ += next.size();
       std::erase_if(next, [](const Step& step) {
         return step.certainty > Certainty::some_keys ||
                (step.connection != nullptr && step.connection->link != nullptr);
@@ -160,6 +166,7 @@ class RetrySearch {
   std::vector<bool> leads_to_wait_;
   std::map<Position, std::vector<Position>> first_waits_;
   std::map<Position, Returns> returns_;
+  std::size_t steps_ = 0;
 };
 
 }  // namespace

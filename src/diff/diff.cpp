@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "diff/comparison.hpp"
+#include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 
@@ -138,7 +139,12 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   std::set<std::string> vhosts(old_side.topology.vhosts.begin(), old_side.topology.vhosts.end());
   vhosts.insert(new_side.topology.vhosts.begin(), new_side.topology.vhosts.end());
   diff.uncompared = uncompared(old_side.topology, new_side.topology, vhosts);
-  if (!diff.differences.empty()) diff.affected = affected_by(before, after);
+  try {
+    if (!diff.differences.empty()) diff.affected = affected_by(before, after);
+  } catch (const Error& limit) {
+    // The differences stand without it.
+    diff.uncompared.push_back(fmt::format("who is affected ({})", limit.what()));
+  }
   diff.several_vhosts = vhosts.size() > 1;
   return diff;
 }

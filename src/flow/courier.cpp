@@ -24,7 +24,7 @@ std::vector<Arrival> Courier::deliver(const Step& first) {
   };
   if (arrive(first.connection != nullptr ? first.connection->from : first.to.vertex, first)) return arrivals;
   walk(flow_, Direction::downstream, {first}, [&](const Step& here, Steps& next) {
-    keep_live_steps(next);
+    mark_used(next);
     std::erase_if(next, [&](const Step& step) { return arrive(here.to.vertex, step); });
   });
   return arrivals;
@@ -43,7 +43,7 @@ const std::vector<Arrival>& Courier::readers_behind(Position queue) {
   if (!is_new) return readers;
 
   walk(flow_, Direction::downstream, {{nullptr, queue}}, [&](const Step& here, Steps& next) {
-    keep_live_steps(next);
+    mark_used(next);
     const std::size_t at = here.to.vertex;
     if (next.empty() && is_destination(graph.vertices()[at]))
       readers.push_back({.source = at, .reader = at, .certainty = here.certainty});
@@ -58,8 +58,7 @@ const std::vector<Arrival>& Courier::readers_behind(Position queue) {
   return readers;
 }
 
-void Courier::keep_live_steps(Steps& steps) {
-  std::erase_if(steps, [](const Step& step) { return is_of_kind(step, ConnectionKind::dead_letter); });
+void Courier::mark_used(const Steps& steps) {
   for (const Step& step : steps) {
     if (step.connection != nullptr) used_[number_of(*step.connection)] = true;
   }

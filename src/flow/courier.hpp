@@ -22,7 +22,8 @@ struct Arrival {
 /// vhosts. Dead letters are not followed, as in `route`.
 class Courier {
  public:
-  explicit Courier(const Graph& graph) : flow_(graph), used_(graph.connections().size()) {}
+  explicit Courier(const Graph& graph)
+      : flow_(graph, {.dead_letters = false}), used_(graph.connections().size()) {}
 
   /// One reader may come several times, by different ways.
   std::vector<Arrival> deliver(const Step& first);
@@ -34,7 +35,7 @@ class Courier {
 
  private:
   const std::vector<Arrival>& readers_behind(Position queue);
-  void keep_live_steps(Steps& steps);
+  void mark_used(const Steps& steps);
   std::size_t number_of(const Connection& connection) const {
     return static_cast<std::size_t>(&connection - flow_.graph().connections().data());
   }

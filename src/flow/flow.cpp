@@ -103,12 +103,19 @@ Position Flow::essential(Position position) {
 std::vector<std::size_t> Flow::candidates(Direction direction, std::size_t vertex, const Key& key) {
   const bool down = direction == Direction::downstream;
   const auto all = down ? graph_->outgoing(vertex) : graph_->incoming(vertex);
-  if (all.size() <= few_connections || key == Key::any()) return {all.begin(), all.end()};
+  const auto counts = [&](std::size_t number) {
+    return options_.dead_letters || graph_->connections()[number].kind != ConnectionKind::dead_letter;
+  };
+  if (all.size() <= few_connections || key == Key::any()) {
+    std::vector<std::size_t> numbers;
+    std::ranges::copy_if(all, std::back_inserter(numbers), counts);
+    return numbers;
+  }
 
   const auto [index, is_new] = indexes_[down ? 1 : 0].try_emplace(vertex);
   for (std::size_t i = 0; is_new && i < all.size(); ++i) {
     const Connection& connection = graph_->connections()[all[i]];
-    index->second.add(all[i], down ? connection.takes : keys_arriving(connection));
+    if (counts(all[i])) index->second.add(all[i], down ? connection.takes : keys_arriving(connection));
   }
   std::vector<Key> keys = copied_keys_;
   keys.push_back(key);

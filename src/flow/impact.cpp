@@ -54,6 +54,7 @@ class ChangeJudge {
     const auto end = twins_[is_known_by_queue(delivery) ? delivery.source : delivery.reader];
     if (!end) return false;
     const Send& send = today_.sends[delivery.send];
+    if (has_plain_way(send, delivery, *end)) return true;
     const auto [first, last] = replay(send).keys_at.equal_range(*end);
     // Of a set of keys, all that arrived must still do so.
     return std::any_of(first, last, [&](const auto& arrived) {
@@ -75,6 +76,22 @@ class ChangeJudge {
   }
 
  private:
+  /// Nearly every delivery is one binding and one consumer that are both still there. Sending a pattern again
+  /// would also visit every other binding that overlaps it.
+  bool has_plain_way(const Send& send, const Delivery& delivery, std::size_t end) {
+    const auto door = twins_[send.entry.vertex];
+    const auto queue = twins_[delivery.source];
+    if (!door || !queue || after_.vertices()[*queue].presence == Presence::missing) return false;
+    const auto leads_to_reader = [&](std::size_t index) { return after_.connections()[index].to == end; };
+    const auto comes_from_door = [&](const Step& step) {
+      return is_of_kind(step, ConnectionKind::binding) && step.to.vertex == *door &&
+             covers(step.connection->takes, delivery.keys);
+    };
+    return overlap(send.entry.key, delivery.keys) &&
+           (end == *queue || std::ranges::any_of(after_.outgoing(*queue), leads_to_reader)) &&
+           std::ranges::any_of(courier_.flow().backward({*queue, delivery.keys}), comes_from_door);
+  }
+
   /// A name that is a guess, or that one side could not see, may differ although the reader is the same.
   bool is_known_by_queue(const Delivery& delivery) const {
     if (delivery.reader_is_permitted || delivery.reader == delivery.source) return true;

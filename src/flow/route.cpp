@@ -79,7 +79,6 @@ void add_hops(Flow& flow, const Steps& first, Journey& journey) {
   std::vector<Hop> pending;
   const auto push = [&](const Steps& steps, std::optional<std::size_t> from, const Hop& before) {
     for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      if (is_of_kind(*step, ConnectionKind::dead_letter)) continue;
       Hop& hop = pending.emplace_back(Hop{*step, from, before.depth + 1});
       // Only a module gives the one message a set of keys, and which of them is not known.
       if (step->certainty == Certainty::some_keys) hop.step.certainty = Certainty::unknown;
@@ -211,7 +210,7 @@ Journey trace_route(const Graph& graph, const Message& message) {
                                       : find_start(graph, message.exchange)};
   if (!is_default) journey.start_vertex = graph.find(journey.start);
 
-  Flow flow(graph, {message.headers});
+  Flow flow(graph, {.headers = message.headers, .dead_letters = false});
   const Key key{message.routing_key};
   if (journey.start_vertex) {
     add_hops(flow, flow.forward({*journey.start_vertex, key}), journey);

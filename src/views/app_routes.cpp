@@ -28,7 +28,7 @@ class KeyReading {
  public:
   explicit KeyReading(const Graph& graph)
       : graph_(graph),
-        flow_(graph, {.through_missing = true}),
+        flow_(graph, {.through_missing = true, .dead_letters = false}),
         to_first_name_(flow_, [this](const Connection& way, const Key& keys) { return choose(way, keys); }),
         to_publishers_(flow_, up_to_publishers) {}
 

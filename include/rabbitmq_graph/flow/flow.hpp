@@ -40,6 +40,7 @@ struct FlowOptions {
   std::optional<Arguments> headers;  ///< Without these, a message may have any.
   /// Lets messages pass an object that does not exist, as a picture that draws it must.
   bool through_missing = false;
+  bool dead_letters = true;  ///< Whether dead-lettering is a step.
 };
 
 /// The rules by which a broker moves messages. Every answer about where they go, or come from, is a walk made
