@@ -1,6 +1,7 @@
 #include "rabbitmq_graph/views/grouping.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "catch.hpp"
 
