@@ -40,6 +40,7 @@ StompConnection::StompConnection(const Url& url, const Credentials& login, const
   if (connected.command != "CONNECTED" || !connected.header("server").starts_with("ActiveMQ/")) {
     throw Error("{} is not ActiveMQ Classic; for RabbitMQ, use --url or --amqp-url", address_);
   }
+  logged_in_ = true;
 }
 
 bool StompConnection::wait_for(short event, std::chrono::milliseconds wait) const {
@@ -80,7 +81,9 @@ std::optional<StompFrame> StompConnection::receive(std::chrono::milliseconds wai
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now());
       if (left.count() <= 0 || !wait_for(POLLIN, left)) return std::nullopt;
     } else if (status != CURLE_OK || size == 0) {
-      throw Error("lost the connection to {}", address_);
+      // ActiveMQ may close on a refused login before it has sent the reason.
+      throw Error("lost the connection to {}{}", address_,
+                  logged_in_ ? "" : " at the login; check the user and password");
     }
     parser_.append({chunk.data(), size});
   }

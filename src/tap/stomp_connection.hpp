@@ -32,6 +32,7 @@ class StompConnection {
   std::chrono::milliseconds timeout_;
   std::unique_ptr<void, void (*)(void*)> curl_;
   StompParser parser_;
+  bool logged_in_ = false;
 };
 
 }  // namespace rabbitmq_graph

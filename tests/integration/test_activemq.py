@@ -242,7 +242,9 @@ def test_tap_logs_in_and_verifies_tls(activemq, tmp_path):
     tap = ("tap", f"--store={tmp_path}/tap.db", "--for=0.1s")
     guarded = f"--stomp-url={activemq.stomp_url('guarded')}"
     message = error(*tap, guarded.replace("://", "://tap:wr0ng@"))
-    assert "password is invalid" in message and "wr0ng" not in message
+    # The broker's reason races with its closing of the connection.
+    assert message.endswith("check the user and password") or "password is invalid" in message
+    assert "wr0ng" not in message
     assert "mirroredQueue" in run(*tap, guarded, env={"ACTIVEMQ_USER": "tap", "ACTIVEMQ_PASSWORD": PASSWORD}).stderr
 
     secure = f"--stomp-url=stomp+ssl://localhost:{activemq.tls_port}"
