@@ -106,11 +106,11 @@ class Broker(Server):
             )
         )
 
-    def control(self, *arguments: str) -> None:
-        """Runs rabbitmqctl."""
+    def control(self, *arguments: str) -> str:
+        """What rabbitmqctl prints. Unlike the API's statistics, it is never out of date."""
         flags = {"RABBITMQ_CTL_ERL_ARGS": "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}"}
         command = [self._program("rabbitmqctl"), "--erlang-cookie=lab", "--quiet", *arguments]
-        subprocess.run(command, env=self._environment() | flags, check=True)
+        return subprocess.check_output(command, env=self._environment() | flags, encoding="utf-8")
 
     def wait_for_consumers(self, vhost: str, count: int) -> None:
         """The API lists a consumer, and its connection, some time after it subscribes."""

@@ -1,9 +1,10 @@
 """Runs `tap` in the background and reads its store."""
 
+import os
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from lab.processes import wait_until
 from product import BINARY, environment
@@ -46,6 +47,13 @@ class Tap:
             self.process.send_signal(how)
         self.summary, _ = self.process.communicate(timeout=120)
         assert self.process.returncode == status, self.notices
+
+    @contextmanager
+    def suspended(self, how=signal.SIGSTOP):
+        self.process.send_signal(how)
+        wait_until(lambda: os.waitid(os.P_PID, self.process.pid, os.WSTOPPED | os.WNOHANG), "the tap to be suspended")
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def wait_for(self, count):
         wait_until(lambda: stored(self.store) >= count, f"{count} messages in the store")

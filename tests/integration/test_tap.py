@@ -123,7 +123,9 @@ def test_changes_no_routing_and_leaves_nothing_behind(broker, vhost, shop, tappi
             "amq.rabbitmq.trace",
         }
         assert run(*live, "--no-wait").stdout == before
-    assert len(broker.api("GET", path("queues", vhost) + "?disable_stats=true")) == 2
+    wait_until(
+        lambda: len(broker.api("GET", path("queues", vhost) + "?disable_stats=true")) == 2, "the tap's queues to go"
+    )
 
 
 def test_stops_when_tracing_is_off(broker, vhost, live, store):
@@ -222,16 +224,20 @@ def test_a_full_disk_is_an_error_that_restores_tracing(broker, vhost, shop, tapp
     assert not is_traced(broker, vhost)
 
 
+def count_consumers(broker, vhost):
+    """The API will not do: it lists a consumer late, and a short-lived one never."""
+    return len(broker.control("list_consumers", "-p", vhost, "--no-table-headers", "consumer_tag").split())
+
+
 def test_a_stalled_tap_stays_bounded_and_says_that_traces_were_dropped(broker, vhost, shop, tapping, store):
     shop.exchange_declare("dead", "fanout")
     shop.queue_declare("dead", durable=True)
     shop.queue_bind("dead", "dead")
     broker.api("PUT", path("policies", vhost, "all"), {"pattern": "", "definition": {"dead-letter-exchange": "dead"}})
     with tapping() as tap:
-        tap.process.send_signal(signal.SIGSTOP)
-        for number in range(900):
-            shop.basic_publish("events", f"lost.{number}", b"x" * 100_000)
-        tap.process.send_signal(signal.SIGCONT)
+        with tap.suspended():
+            for number in range(900):
+                shop.basic_publish("events", f"lost.{number}", b"x" * 100_000)
     assert "dropped" in tap.summary
     assert 300 < stored(store) < 900
     assert rows(store, "SELECT routing_key FROM messages ORDER BY id DESC LIMIT 1") == [("lost.899",)]
@@ -242,16 +248,14 @@ def test_a_stalled_tap_stays_bounded_and_says_that_traces_were_dropped(broker, v
 
 def test_a_suspended_tap_is_sent_a_few_messages_whatever_came_before(broker, vhost, shop, tapping, store):
     with tapping() as tap:
-        tap.process.send_signal(signal.SIGSTOP)
-        for _ in range(200):
-            shop.basic_publish("events", "lost.small", b"")
-        tap.process.send_signal(signal.SIGCONT)
+        with tap.suspended():
+            for _ in range(200):
+                shop.basic_publish("events", "lost.small", b"")
         tap.wait_for(200)
-        wait_until(lambda: len(broker.api("GET", path("consumers", vhost))) == 1, "the flood to end")
-        tap.process.send_signal(signal.SIGSTOP)
-        for _ in range(12):
-            shop.basic_publish("events", "lost.large", b"x" * 8_000_000)
-        tap.process.send_signal(signal.SIGCONT)
+        wait_until(lambda: count_consumers(broker, vhost) == 1, "the flood to end")
+        with tap.suspended():
+            for _ in range(12):
+                shop.basic_publish("events", "lost.large", b"x" * 8_000_000)
     # All that the broker kept arrives: at most four messages in transit, and four in the queue.
     assert 200 + 4 < stored(store) <= 200 + 8 and "dropped" in tap.summary
 
@@ -279,7 +283,8 @@ def test_tracing_that_someone_turns_off_fails_the_run(broker, vhost, shop, store
 def test_the_api_is_not_asked_about_each_queue(broker, vhost, shop, store):
     trace(broker, vhost)
     with serve(lambda request: request.forward(broker)) as api:
-        with Tap(store, f"--url={api.url}", f"--vhost={vhost}") as tap:
+        with Tap(store, f"--url={api.url}", f"--vhost={vhost}") as tap, tap.suspended():
+            # A running tap also asks at intervals, so the count would depend on how long this takes.
             shop.queue_declare("new", durable=True)
             shop.basic_publish("", "absent", b"", pika.BasicProperties(headers={"CC": ["new"]}))
             for number in range(300):
@@ -392,14 +397,14 @@ def test_one_tap_to_a_store(tapping, store, live):
 
 
 def test_connection_failures_name_the_cause_and_no_password(broker, vhost, store):
-    def failure(url):
-        message = error("tap", f"--store={store}", f"--amqp-url={url}", "--timeout=2")
+    def failure(url, *more):
+        message = error("tap", f"--store={store}", f"--amqp-url={url}", *more)
         assert "s3cret" not in message and not store.exists()
         return message
 
     assert "ACCESS_REFUSED" in failure(f"amqp://guest:s3cret@127.0.0.1:{broker.amqp_port}/{vhost}")
     assert "not found" in failure(f"{broker.amqp_url}/tpyo")
-    assert "AMQP 0-9-1" in failure(f"amqp://guest:s3cret@127.0.0.1:{broker.http_port}")
+    assert "AMQP 0-9-1" in failure(f"amqp://guest:s3cret@127.0.0.1:{broker.http_port}", "--timeout=2")
     assert "percent-encode" in failure(f"amqp://guest:s3cret/x@127.0.0.1:{broker.amqp_port}")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
