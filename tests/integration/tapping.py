@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing, contextmanager
 
 from lab.processes import wait_until
+from lab.rabbitmq import path
 from product import BINARY, environment
 
 
@@ -70,3 +71,11 @@ def rows(store, query, *parameters):
 
 def stored(store):
     return rows(store, "SELECT count(*) FROM messages")[0][0]
+
+
+def is_traced(broker, vhost):
+    return broker.api("GET", path("vhosts", vhost))["tracing"]
+
+
+def trace(broker, vhost):
+    broker.api("PUT", path("vhosts", vhost), {"tracing": True})
