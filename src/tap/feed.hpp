@@ -39,6 +39,9 @@ class Feed {
   /// Everything that `next` has returned is safely stored.
   virtual void acknowledge() {}
 
+  /// `next` will not be called for a long time.
+  virtual void prepare_for_pause() {}
+
   /// Asks for no new messages. `next` still returns those on their way, until `is_drained`.
   virtual void wind_down() = 0;
   virtual bool is_drained() const = 0;

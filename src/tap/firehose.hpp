@@ -38,6 +38,7 @@ class Firehose {
   /// As a Feed's, but `take` never waits.
   std::optional<TappedMessage> take();
   bool has_timer() const { return consumer_->has_timer(); }
+  void prepare_for_pause() { consumer_->close_floodgate(); }
   void wind_down();
   bool is_drained() const { return consumer_->is_drained(); }
   std::optional<bool> dropped();

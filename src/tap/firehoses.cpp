@@ -24,6 +24,8 @@ std::optional<TappedMessage> Firehoses::next(std::chrono::milliseconds wait) {
   return std::nullopt;
 }
 
+void Firehoses::prepare_for_pause() { std::ranges::for_each(all, &Firehose::prepare_for_pause); }
+
 void Firehoses::wind_down() { std::ranges::for_each(all, &Firehose::wind_down); }
 
 bool Firehoses::is_drained() const { return std::ranges::all_of(all, &Firehose::is_drained); }

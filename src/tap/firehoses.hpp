@@ -13,6 +13,7 @@ class Firehoses : public Feed {
   std::vector<Firehose> all;
 
   std::optional<TappedMessage> next(std::chrono::milliseconds wait) override;
+  void prepare_for_pause() override;
   void wind_down() override;
   bool is_drained() const override;
   std::optional<bool> dropped(const std::string& vhost) override;

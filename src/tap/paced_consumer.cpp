@@ -45,10 +45,7 @@ void PacedConsumer::adapt() {
     const bool are_small = taken_bytes_ / steady_prefetch * most_in_flood_transit <= most_bytes_in_transit;
     if (are_small && have_been_small && connection_->depth_of(queue_) > steady_prefetch) open_floodgate();
   } else if (stage_ == Stage::flood && Clock::now() > reviewed_at_ + flood_review_interval) {
-    if (taken_ < least_in_flood || !have_been_small) {
-      connection_->cancel(flood_consumer);
-      stage_ = Stage::calm;
-    }
+    if (taken_ < least_in_flood || !have_been_small) close_floodgate();
   } else {
     return;
   }
@@ -60,6 +57,14 @@ void PacedConsumer::adapt() {
 void PacedConsumer::open_floodgate() {
   connection_->consume(queue_, flood_consumer, std::nullopt);
   stage_ = Stage::flood;
+}
+
+void PacedConsumer::close_floodgate() {
+  if (stage_ != Stage::flood) return;
+  connection_->cancel(flood_consumer);
+  stage_ = Stage::calm;
+  taken_ = 0;
+  taken_bytes_ = 0;
 }
 
 void PacedConsumer::wind_down() {

@@ -25,6 +25,9 @@ class PacedConsumer {
   /// Whether `take` must be called again soon, even if nothing arrives.
   bool has_timer() const { return stage_ != Stage::calm && !is_drained(); }
 
+  /// Leaves only the consumer with the low limit, until `take` meets a flood again.
+  void close_floodgate();
+
   /// Call it once the queue gets no new messages.
   void wind_down();
   bool is_drained() const { return stage_ == Stage::drained; }

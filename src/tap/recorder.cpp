@@ -25,6 +25,22 @@ std::atomic<bool> stop_requested = false;
 
 void request_stop(int /*signal*/) { stop_requested = true; }
 
+std::atomic<bool> suspension_requested = false;
+
+/// Holds Ctrl-Z back for as long as it lives, and then lets it take effect.
+class SuspensionDelay {
+ public:
+  SuspensionDelay() : usual_(std::signal(SIGTSTP, [](int) { suspension_requested = true; })) {}
+  SuspensionDelay(SuspensionDelay&&) = delete;
+  ~SuspensionDelay() {
+    std::signal(SIGTSTP, usual_);
+    if (suspension_requested.exchange(false)) std::raise(SIGTSTP);
+  }
+
+ private:
+  void (*usual_)(int);
+};
+
 }  // namespace
 
 void catch_stop_signals() {
@@ -45,7 +61,15 @@ Recorder::Recorder(Feed& feed, TapStore& store, ConnectionLister list_connection
 void Recorder::listen(std::optional<std::chrono::milliseconds> duration,
                       const std::function<bool()>& may_go_on) {
   const Clock::time_point end = duration ? Clock::now() + *duration : Clock::time_point::max();
-  while (!stop_requested && Clock::now() < end && may_go_on()) take_batch();
+  const auto goes_on = [&] { return !stop_requested && Clock::now() < end && may_go_on(); };
+  while (goes_on()) {
+    // The broker would go on sending to a suspended tap, so the feed is told first.
+    const SuspensionDelay delay;
+    do {
+      take_batch();
+    } while (!suspension_requested && goes_on());
+    if (suspension_requested) feed_.prepare_for_pause();
+  }
 }
 
 void Recorder::drain() {

@@ -1,6 +1,9 @@
 """What a tap that falls behind, or is suspended, costs a real RabbitMQ."""
 
 import pika
+import signal
+import threading
+
 import pytest
 
 from lab.processes import wait_until
@@ -44,6 +47,39 @@ def test_a_suspended_tap_is_sent_a_few_messages_whatever_came_before(broker, vho
                 shop.basic_publish("events", "lost.large", b"x" * 8_000_000)
     # All that the broker kept arrives: at most four messages in transit, and four in the queue.
     assert 200 + 4 < stored(store) <= 200 + 8 and "dropped" in tap.summary
+
+
+def test_ctrl_z_in_a_flood_of_small_messages_leaves_a_few_in_transit(broker, vhost, shop, tapping, store):
+    done = threading.Event()
+
+    def flood():
+        with broker.connect(vhost) as connection:
+            channel = connection.channel()
+            while not done.wait(0.02):
+                for _ in range(50):
+                    channel.basic_publish("events", "lost.small", b"")
+
+    publisher = threading.Thread(target=flood)
+    # Ctrl-Z suspends only a process group that its parent could resume, as a shell's jobs are.
+    with tapping(process_group=0) as tap:
+        publisher.start()
+        try:
+            wait_until(lambda: count_consumers(broker, vhost) == 2, "the flood to begin", 180)
+            with tap.suspended(signal.SIGTSTP):
+                done.set()
+                publisher.join()
+                assert count_consumers(broker, vhost) == 1
+                for _ in range(12):
+                    shop.basic_publish("events", "lost.large", b"x" * 8_000_000)
+        finally:
+            done.set()
+            publisher.join()
+        shop.basic_publish("events", "lost.last", b"")
+        wait_until(lambda: rows(store, "SELECT 1 FROM messages WHERE routing_key = 'lost.last'"), "the tap to go on")
+        with tap.suspended(signal.SIGTSTP):
+            pass
+    ((large,),) = rows(store, "SELECT count(*) FROM messages WHERE routing_key = 'lost.large'")
+    assert 4 <= large <= 8 and "dropped" in tap.summary
 
 
 def test_a_message_larger_than_the_queue_is_recorded(broker, shop, tapping, store):
