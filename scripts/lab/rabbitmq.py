@@ -45,6 +45,8 @@ def path(*names: str) -> str:
 class Broker(Server):
     """`config` adds to rabbitmq.conf, `advanced` is advanced.config; `join` clusters."""
 
+    erlang_flags = ERLANG_FLAGS
+
     def __init__(
         self,
         config: str = "",
@@ -167,7 +169,7 @@ class Broker(Server):
             "RABBITMQ_ENABLED_PLUGINS_FILE": str(folder / "plugins"),
             "RABBITMQ_MNESIA_BASE": str(folder / "data"),
             "RABBITMQ_LOG_BASE": str(folder / "log"),
-            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": ERLANG_FLAGS,
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": self.erlang_flags,
             # Makes the start script exec the VM, so that the process that we hold is the broker.
             "RUNNING_UNDER_SYSTEMD": "true",
         }

@@ -7,6 +7,8 @@ import pytest
 from lab.rabbitmq import QUICK_STATISTICS, Broker, path
 
 VHOST_NUMBERS = itertools.count(1)
+# Erlang's schedulers wait for each other, so where tests outnumber cores a broker with two answers a tenth as fast.
+Broker.erlang_flags += " +S 1:1 +SDcpu 1:1"
 
 
 def pytest_collection_modifyitems(items):
