@@ -121,8 +121,7 @@ class RuleCheck {
     for (std::size_t i = 0; i < visits.size(); ++i) {
       for (Step& step : flow_.forward(visits[i].step.to)) {
         const Vertex& target = graph_->vertices()[step.to.vertex];
-        const bool is_remote = target.ref.kind == Kind::broker;
-        if (!lives_in_vhost(target.ref.kind) && !is_remote) continue;
+        if (is_outside(target) && target.ref.kind != Kind::broker) continue;
         if (!seen.insert(flow_.essential(step.to)).second) continue;
         visits.push_back({std::move(step), &visits[i]});
         if (is_destination(target) && reached.insert(visits.back().step.to.vertex).second &&

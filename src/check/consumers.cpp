@@ -27,7 +27,7 @@ Findings unconsumed_queues(Inspection& inspection) {
   Findings findings;
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Queue* queue = graph.vertices()[i].queue;
-    if (queue == nullptr || queue->type == "stream" || queue->temporary || queue->exclusive ||
+    if (queue == nullptr || queue->type == "stream" || is_short_lived(graph.vertices()[i]) ||
         inspection.rooms[i] != Room::none || is_read(graph, i) || !graph.knows_consumers(i)) {
       continue;
     }

@@ -53,11 +53,6 @@ Cause cause_across(const std::string& vhost, std::string tail) {
   return {"vhost", vhost, vhost, "has", std::move(tail)};
 }
 
-bool any_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind) {
-  return std::ranges::any_of(connections,
-                             [&](std::size_t index) { return graph.connections()[index].kind == kind; });
-}
-
 bool is_read(const Graph& graph, std::size_t queue) {
   return std::ranges::any_of(graph.outgoing(queue), [&](std::size_t index) {
     const Connection& connection = graph.connections()[index];

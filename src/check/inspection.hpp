@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -39,8 +38,6 @@ Cause cause_at(const Graph& graph, std::size_t vertex, std::string lead, std::st
 Cause cause_in(const Policy& policy, bool by_operator, std::string lead, std::string tail = "");
 /// For the same mistake in many places: the vhost "has" so many objects, and then the tail.
 Cause cause_across(const std::string& vhost, std::string tail);
-
-bool any_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind);
 
 /// Whether a consumer, a shovel or a link takes from the queue. What the notes say does not show that.
 bool is_read(const Graph& graph, std::size_t queue);

@@ -146,8 +146,7 @@ Findings unused_queues(Inspection& inspection) {
   Findings findings;
   for (std::size_t i = 0; i < graph.vertices().size(); ++i) {
     const Vertex& vertex = graph.vertices()[i];
-    if (vertex.queue == nullptr || vertex.queue->exclusive || is_temporary(vertex) ||
-        !graph.incoming(i).empty() || is_read(graph, i))
+    if (vertex.queue == nullptr || is_short_lived(vertex) || !graph.incoming(i).empty() || is_read(graph, i))
       continue;
     if (!graph.knows_consumers(i)) {
       inspection.unchecked = "consumers";

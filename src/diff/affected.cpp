@@ -44,10 +44,9 @@ std::vector<Affected> affected_by(const Compared& before, const Compared& after)
 
   const auto counts = [&](const ServiceMap& map, const Delivery& delivery) {
     const Vertex& source = map.graph->vertices()[delivery.source];
-    const bool short_lived = is_temporary(source) || (source.queue != nullptr && source.queue->exclusive);
     // Where the new side does not show the way, nobody is known to be hurt.
     if (!bindings.is_complete(source.ref.vhost) || !today.knows(Aspect::exchanges, source.ref.vhost) ||
-        (short_lived && !changed.knows(Aspect::exclusive_queues, source.ref.vhost)))
+        (is_short_lived(source) && !changed.knows(Aspect::exclusive_queues, source.ref.vhost)))
       return false;
     return std::ranges::any_of(std::array{delivery.source, delivery.reader, map.sender_of(delivery),
                                           map.sends[delivery.send].entry.vertex},

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,9 +22,9 @@ struct Side {
   const Graph& graph;
   const Topology& topology;
   const Topology& other_topology;
-  Change own_change;                              ///< What it means that only this side has something.
-  std::vector<std::optional<std::size_t>> twins;  ///< Each vertex's number on the other side.
-  bool has_notes = false;                         ///< Whether a file stated components or flows.
+  Change own_change;       ///< What it means that only this side has something.
+  Twins twins;             ///< Each vertex's number on the other side.
+  bool has_notes = false;  ///< Whether a file stated components or flows.
 };
 
 inline bool both_know(const Side& before, const Side& after, Aspect aspect, std::string_view vhost) {

@@ -70,22 +70,20 @@ Side::Side(const Compared& compared, const Graph& other, Change change)
       topology(graph.topology()),
       other_topology(other.topology()),
       own_change(change),
+      twins(twins_of(graph, other)),
       has_notes(!topology.components.empty()) {
-  twins.reserve(graph.vertices().size());
-  for (const Vertex& vertex : graph.vertices()) twins.push_back(other.find(vertex.ref));
   for (const Link& link : topology.links) has_notes |= link.kind == ConnectionKind::flow;
 }
 
 bool Side::would_show(const Vertex& vertex) const {
   const auto& [kind, vhost, name] = vertex.ref;
   if (!lives_in_vhost(kind)) return has_notes;
-  const bool short_lived = is_temporary(vertex) || (vertex.queue != nullptr && vertex.queue->exclusive);
   // A queue that is not durable goes from the lists while its node is down.
   const bool may_be_down = vertex.queue != nullptr && !vertex.queue->durable && !topology.down_nodes.empty();
   return topology.knows(Aspect::objects, vhost) && !may_be_down &&
          (kind != Kind::exchange || topology.knows(Aspect::exchanges, vhost)) &&
-         (!short_lived || (topology.knows(Aspect::exclusive_queues, vhost) &&
-                           other_topology.knows(Aspect::exclusive_queues, vhost)));
+         (!is_short_lived(vertex) || (topology.knows(Aspect::exclusive_queues, vhost) &&
+                                      other_topology.knows(Aspect::exclusive_queues, vhost)));
 }
 
 Difference Side::only_here(Difference::Of of, const std::string& vhost, std::string text, Place place) const {

@@ -15,7 +15,7 @@ using Of = Difference::Of;
 
 /// Whether the topology lists it, and does not merely refer to it.
 bool is_listed(const Vertex& vertex) {
-  if (!lives_in_vhost(vertex.ref.kind)) return vertex.component != nullptr;
+  if (is_outside(vertex)) return vertex.component != nullptr;
   return vertex.exchange != nullptr || vertex.queue != nullptr || vertex.topic != nullptr;
 }
 

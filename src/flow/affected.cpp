@@ -11,6 +11,10 @@
 namespace rabbitmq_graph {
 namespace {
 
+bool is_unnamed(const ServiceMap& map, std::size_t party) {
+  return map.is_vertex(party) && map.graph->vertices()[party].named_by == Naming::none;
+}
+
 /// A party in a sentence.
 std::string party_words(const ServiceMap& map, std::size_t party, bool is_reader) {
   const Ref& ref = map.ref_of(party);
@@ -19,12 +23,8 @@ std::string party_words(const ServiceMap& map, std::size_t party, bool is_reader
     const bool has_readers = is_reader && !map.graph->knows_consumers(party);
     return (has_readers ? "whoever reads " : "") + phrase(ref, home);
   }
-  if (!map.is_vertex(party) || map.graph->vertices()[party].named_by != Naming::none) return ref.name;
-  // Each client without a name has just one connection.
-  const Graph& graph = *map.graph;
-  const Connection& only =
-      graph.connections()[(is_reader ? graph.incoming(party) : graph.outgoing(party)).front()];
-  const Ref& object = graph.vertices()[is_reader ? only.from : only.to].ref;
+  if (!is_unnamed(map, party)) return ref.name;
+  const Ref& object = object_of_unnamed(*map.graph, party);
   return (is_reader ? "whoever reads " : "whoever sends to ") + phrase(object, object.vhost);
 }
 
@@ -63,12 +63,8 @@ std::vector<Affected> affected_of(const Impact& impact) {
     }
     Affected& affected = all.emplace_back(Affected{party_words(map, harm.party, reads), false,
                                                    owner_of(map, harm.party), harm.effect, harm.direct});
-    const Delivery& first = map.deliveries[harm.deliveries.front()];
-    const bool is_nameless =
-        map.is_vertex(harm.party) && map.graph->vertices()[harm.party].named_by == Naming::none;
-    affected.place = map.ref_of(!is_nameless ? harm.party
-                                : reads      ? first.source
-                                             : map.sends[first.send].entry.vertex);
+    affected.place =
+        is_unnamed(map, harm.party) ? object_of_unnamed(*map.graph, harm.party) : map.ref_of(harm.party);
     affected.is_unknown = affected.application != map.ref_of(harm.party).name;
     for (const auto& [peer, seen] : by_peer)
       affected.flows.push_back(

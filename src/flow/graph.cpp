@@ -213,4 +213,28 @@ void Graph::add_links() {
   }
 }
 
+bool any_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind) {
+  return std::ranges::any_of(connections,
+                             [&](std::size_t index) { return graph.connections()[index].kind == kind; });
+}
+
+bool all_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind) {
+  return std::ranges::all_of(connections,
+                             [&](std::size_t index) { return graph.connections()[index].kind == kind; });
+}
+
+const Ref& object_of_unnamed(const Graph& graph, std::size_t client) {
+  const auto reads = graph.incoming(client);
+  const std::size_t object = reads.empty() ? graph.connections()[graph.outgoing(client).front()].to
+                                           : graph.connections()[reads.front()].from;
+  return graph.vertices()[object].ref;
+}
+
+Twins twins_of(const Graph& graph, const Graph& other) {
+  Twins twins;
+  twins.reserve(graph.vertices().size());
+  for (const Vertex& vertex : graph.vertices()) twins.push_back(other.find(vertex.ref));
+  return twins;
+}
+
 }  // namespace rabbitmq_graph

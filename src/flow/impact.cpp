@@ -22,8 +22,7 @@ struct Replay {
 class ChangeJudge {
  public:
   ChangeJudge(const ServiceMap& today, const Graph& after, const std::optional<Ref>& gone)
-      : today_(today), after_(after), gone_(gone), courier_(after) {
-    for (const Vertex& vertex : today.graph->vertices()) twins_.push_back(after.find(vertex.ref));
+      : today_(today), after_(after), gone_(gone), courier_(after), twins_(twins_of(*today.graph, after)) {
     for (const Connection& way : after.connections()) {
       if (is_outside(after.vertices()[way.from])) sent_.emplace(way.from, way.to, keys_arriving(way));
     }
@@ -106,7 +105,7 @@ class ChangeJudge {
   const Graph& after_;
   const std::optional<Ref>& gone_;
   Courier courier_;
-  std::vector<std::optional<std::size_t>> twins_;  ///< Each vertex of today, after the change.
+  Twins twins_;  ///< Each vertex of today, after the change.
   std::set<std::tuple<std::size_t, std::size_t, Key>> sent_;
   std::map<Position, Replay> replays_;
 };

@@ -92,10 +92,8 @@ void add_hops(Flow& flow, const Steps& first, Journey& journey) {
     pending.pop_back();
     const auto [seen, is_new] = surest.try_emplace(hop.step.to, hop.overall);
     hop.again = !is_new && seen->second <= hop.overall;
-    // What an application, or another broker, sends after it is another message.
-    const Kind kind = flow.graph().vertices()[hop.step.to.vertex].ref.kind;
     if (!hop.again) seen->second = hop.overall;
-    if (!hop.again && kind != Kind::application && kind != Kind::broker)
+    if (!hop.again && !sends_own_messages(flow.graph().vertices()[hop.step.to.vertex]))
       push(flow.forward(hop.step.to), hop.step.to.vertex, hop);
     journey.hops.push_back(std::move(hop));
   }

@@ -81,11 +81,8 @@ class ServiceMapper {
   /// Dead letters are no flow between services, so neither is a binding that only takes them to where they
   /// wait.
   bool only_parks_dead_letters(const Connection& way) const {
-    const auto out = graph_.outgoing(way.to);
-    const auto is_dead_letter = [&](std::size_t index) {
-      return graph_.connections()[index].kind == ConnectionKind::dead_letter;
-    };
-    return std::ranges::all_of(out, is_dead_letter) && gets_rejects_[way.from];
+    return all_of_kind(graph_, graph_.outgoing(way.to), ConnectionKind::dead_letter) &&
+           gets_rejects_[way.from];
   }
 
   /// A service whose senders are known gets no guessed ones for the bindings that its library always makes.
@@ -152,11 +149,8 @@ class ServiceMapper {
   /// sender.
   void add_unfed_queues() {
     for (std::size_t i = 0; i < graph_.vertices().size(); ++i) {
-      const auto is_dead_letter = [&](std::size_t index) {
-        return graph_.connections()[index].kind == ConnectionKind::dead_letter;
-      };
       if (is_outside(vertex(i)) || !is_destination(vertex(i)) ||
-          !std::ranges::all_of(graph_.incoming(i), is_dead_letter))
+          !all_of_kind(graph_, graph_.incoming(i), ConnectionKind::dead_letter))
         continue;
       const Position entry{i, {vertex(i).ref.name}};
       add_send({i, Evidence::unknown, entry}, {nullptr, entry});

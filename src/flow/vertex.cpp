@@ -22,4 +22,8 @@ bool is_temporary(const Vertex& vertex) {
          (vertex.topic != nullptr && vertex.topic->temporary);
 }
 
+bool is_short_lived(const Vertex& vertex) {
+  return is_temporary(vertex) || (vertex.queue != nullptr && vertex.queue->exclusive);
+}
+
 }  // namespace rabbitmq_graph

@@ -19,7 +19,7 @@ void raise_alarms(const Graph& graph, Diagram& diagram) {
   std::map<std::string_view, Node*> nodes;
   for (Node& node : diagram.nodes) nodes[node.id] = &node;
   const auto mark = [&](std::size_t vertex, const Backlog& backlog, const std::string& reason) {
-    const auto found = nodes.find(node_of(graph, vertex).id);
+    const auto found = nodes.find(node_id(graph, vertex));
     if (found == nodes.end()) return false;
     if (Node& node = *found->second; node.alarm == Alarm::none) {
       node.alarm = backlog.severity() == Severity::error ? Alarm::error : Alarm::warning;

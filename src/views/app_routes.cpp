@@ -62,16 +62,17 @@ class KeyReading {
       senders.push_back({end_at(graph_, entry.vertex), std::move(keys), exchange});
     } else if (auto party = party_across(graph_, *entry.connection, entry.vertex)) {
       senders.push_back({std::move(*party), exchange.empty() ? "" : std::move(keys), exchange});
-    } else if (!add_known_publishers(entry, exchange, senders)) {
-      senders.push_back({{{Kind::application, "", split_routing_key(keys).from_app}}, keys, exchange});
+    } else if (const std::string named = split_routing_key(keys).from_app;
+               !add_known_publishers(entry, named, exchange, senders)) {
+      senders.push_back({{{Kind::application, "", named}}, keys, exchange});
     }
   }
 
-  /// Whoever is known to use a binding's keys takes the place of the name in them. Returns whether anyone is.
-  bool add_known_publishers(const Entry& binding, const std::string& exchange,
+  /// Whoever is known to use a binding's keys takes the place of `named`, the name in them. Returns whether
+  /// anyone is.
+  bool add_known_publishers(const Entry& binding, const std::string& named, const std::string& exchange,
                             std::vector<RouteStart>& senders) {
     const std::size_t before = senders.size();
-    const std::string named = split_routing_key(binding.keys.text).from_app;
     for (const Entry& entry : to_publishers_.behind({binding.vertex, binding.keys})) {
       const Vertex& publisher = graph_.vertices()[entry.vertex];
       // Where a tap has folded its keys, only a binding that takes them all is known to get some.

@@ -100,10 +100,10 @@ class AppsBuilder {
     };
     for (const auto& connection : graph_.connections()) {
       const Vertex& from = graph_.vertices()[connection.from];
-      const bool into_broker = lives_in_vhost(graph_.vertices()[connection.to].ref.kind);
+      const bool into_broker = !is_outside(graph_.vertices()[connection.to]);
       // Routes start and end at queues, so they miss what leaves the broker straight from an exchange.
       const bool leaves_exchange = from.ref.kind == Kind::exchange && !into_broker;
-      if ((lives_in_vhost(from.ref.kind) && !leaves_exchange) || from.named_by == Naming::none) continue;
+      if ((!is_outside(from) && !leaves_exchange) || from.named_by == Naming::none) continue;
       const std::size_t sender = node_at(connection.from);
       if (into_broker && sender < sending.size() && sending[sender]) continue;
       diagram_.edges.push_back({sender, node_at(connection.to), connection.kind, connection.label});

@@ -16,6 +16,10 @@ std::string node_id(const Ref& ref) {
   return id.append(":").append(ref.name);
 }
 
+std::string unnamed_client_id(const Ref& object, bool reads) {
+  return (reads ? "consumer-of:" : "publisher-to:") + node_id(object);
+}
+
 const NodeDetails& details_of(const Node& node) {
   static const NodeDetails none;
   return node.details ? *node.details : none;

@@ -20,7 +20,7 @@ std::vector<std::size_t> focused_vertices(const Graph& graph, const Filter& filt
 
 /// Applications and the like have no vhost, and names of their own: they go with the objects that they touch.
 std::vector<bool> with_attached(const Graph& graph, std::vector<bool> kept) {
-  const auto outside = [&](std::size_t vertex) { return !lives_in_vhost(graph.vertices()[vertex].ref.kind); };
+  const auto outside = [&](std::size_t vertex) { return is_outside(graph.vertices()[vertex]); };
   for (const auto& connection : graph.connections()) {
     if (outside(connection.from) == outside(connection.to)) continue;
     const auto [client, object] = outside(connection.from) ? std::pair(connection.from, connection.to)
@@ -42,7 +42,7 @@ std::vector<bool> in_vhosts(const Graph& graph, const std::vector<std::string>& 
   auto kept = with_attached(graph, vertices_where(graph, [&](const Ref& ref) {
                               return std::ranges::count(vhosts, ref.vhost) > 0;
                             }));
-  const auto outside = [&](std::size_t vertex) { return !lives_in_vhost(graph.vertices()[vertex].ref.kind); };
+  const auto outside = [&](std::size_t vertex) { return is_outside(graph.vertices()[vertex]); };
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < kept.size(); ++i) {
     if (kept[i] && outside(i)) open.push_back(i);

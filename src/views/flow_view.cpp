@@ -10,12 +10,9 @@ namespace {
 /// A policy can give every built-in exchange an alternate, which is no sign of use.
 bool is_unused_builtin(const Graph& graph, std::size_t vertex) {
   const Vertex& object = graph.vertices()[vertex];
-  if (object.exchange == nullptr || !is_builtin_exchange(object.ref.name) || object.component != nullptr)
-    return false;
-  const auto is_alternate = [&](std::size_t index) {
-    return graph.connections()[index].kind == ConnectionKind::alternate;
-  };
-  return graph.incoming(vertex).empty() && std::ranges::all_of(graph.outgoing(vertex), is_alternate);
+  return object.exchange != nullptr && belongs_to_broker(object) && object.component == nullptr &&
+         graph.incoming(vertex).empty() &&
+         all_of_kind(graph, graph.outgoing(vertex), ConnectionKind::alternate);
 }
 
 Diagram draw(const Graph& graph, const std::vector<bool>& used, const std::vector<bool>& selected) {

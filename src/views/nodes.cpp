@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "rabbitmq_graph/check/backlogs.hpp"
@@ -67,32 +66,24 @@ void add_status(Node& node, const Vertex& vertex) {
 bool is_unbound(const Graph& graph, std::size_t vertex) {
   const Vertex& object = graph.vertices()[vertex];
   const Topology& topology = graph.topology();
-  const auto is_binding = [&](std::size_t index) {
-    return graph.connections()[index].kind == ConnectionKind::binding;
-  };
   return (topology.origin == Origin::rabbitmq || topology.origin == Origin::definitions) &&
          (object.queue != nullptr || object.exchange != nullptr) &&
          topology.knows(Aspect::objects, object.ref.vhost) &&
-         std::ranges::none_of(graph.incoming(vertex), is_binding) &&
-         std::ranges::none_of(graph.outgoing(vertex), is_binding);
-}
-
-/// Unnamed applications are told apart by the one object that each touches.
-std::string id_of(const Graph& graph, std::size_t vertex) {
-  if (graph.vertices()[vertex].named_by != Naming::none) return node_id(graph.vertices()[vertex].ref);
-  const bool consumes = !graph.incoming(vertex).empty();
-  const Connection& only =
-      graph.connections()[(consumes ? graph.incoming(vertex) : graph.outgoing(vertex)).front()];
-  return (consumes ? "consumer-of:" : "publisher-to:") +
-         node_id(graph.vertices()[consumes ? only.from : only.to].ref);
+         !any_of_kind(graph, graph.incoming(vertex), ConnectionKind::binding) &&
+         !any_of_kind(graph, graph.outgoing(vertex), ConnectionKind::binding);
 }
 
 }  // namespace
 
+std::string node_id(const Graph& graph, std::size_t vertex) {
+  if (graph.vertices()[vertex].named_by != Naming::none) return node_id(graph.vertices()[vertex].ref);
+  return unnamed_client_id(object_of_unnamed(graph, vertex), !graph.incoming(vertex).empty());
+}
+
 Node node_of(const Graph& graph, std::size_t vertex) {
   const Topology& topology = graph.topology();
   const Vertex& source = graph.vertices()[vertex];
-  Node node{id_of(graph, vertex), source.ref};
+  Node node{node_id(graph, vertex), source.ref};
   NodeDetails details;
   if (source.exchange != nullptr) {
     add_settings(node, details, topology, *source.exchange);

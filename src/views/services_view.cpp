@@ -22,8 +22,8 @@ bool looks_like_reply(const ServiceMap& map, const Delivery& delivery) {
   static const Pattern reply_name("(?i)(?<![a-z])(repl(y|ies)|responses?|callbacks?)(?![a-z])");
   const Vertex& queue = map.graph->vertices()[delivery.source];
   const Vertex& entry = map.graph->vertices()[map.sends[delivery.send].entry.vertex];
-  const bool is_private = is_temporary(queue) || (queue.queue != nullptr && queue.queue->exclusive);
-  return (is_private && (&entry == &queue || is_temporary(entry))) || reply_name.matches(queue.ref.name);
+  return (is_short_lived(queue) && (&entry == &queue || is_temporary(entry))) ||
+         reply_name.matches(queue.ref.name);
 }
 
 class ServicesBuilder {

@@ -19,11 +19,11 @@ constexpr std::size_t max_linked_nodes = 4;
 
 void add_ids(const Graph& graph, const std::vector<std::size_t>& vertices, std::vector<std::string>& ids) {
   for (std::size_t i = 0; i < std::min(vertices.size(), max_linked_nodes); ++i)
-    ids.push_back(node_of(graph, vertices[i]).id);
+    ids.push_back(node_id(graph, vertices[i]));
 }
 
 Remark remark_on(const Graph& graph, std::size_t vertex, const std::string& home) {
-  return {.text = phrase(graph.vertices()[vertex].ref, home), .nodes = {node_of(graph, vertex).id}};
+  return {.text = phrase(graph.vertices()[vertex].ref, home), .nodes = {node_id(graph, vertex)}};
 }
 
 /// Of a cause, also those of the objects that suffer from it.
@@ -102,9 +102,9 @@ Story impact_story(const std::vector<Affected>& affected, std::string title) {
     for (const auto& flow : each.flows) {
       Remark remark{each.application + " " + harm_words(each, flow), each.direct ? "error" : "warning"};
       if (!each.owner.empty()) remark.details.push_back("owner: " + each.owner);
-      const char* client = each.effect == Effect::loses ? "consumer-of:" : "publisher-to:";
-      remark.nodes = {client + node_id(each.place), node_id(each.place)};
-      if (!each.is_unknown) remark.nodes.erase(remark.nodes.begin());
+      if (each.is_unknown)
+        remark.nodes.push_back(unnamed_client_id(each.place, each.effect == Effect::loses));
+      remark.nodes.push_back(node_id(each.place));
       story.lists[each.direct ? 0 : 1].remarks.push_back(std::move(remark));
     }
   }

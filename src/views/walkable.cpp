@@ -13,11 +13,10 @@ namespace {
 
 WalkableNode walkable_vertex(const Graph& graph, std::size_t index) {
   const Vertex& vertex = graph.vertices()[index];
-  const Kind kind = vertex.ref.kind;
   const bool is_missing = vertex.presence == Presence::missing;
   return {.outside = is_outside(vertex),
-          .ends_message = is_missing || kind == Kind::application || kind == Kind::broker,
-          .takes_keys = kind == Kind::exchange && !is_missing,
+          .ends_message = is_missing || sends_own_messages(vertex),
+          .takes_keys = vertex.ref.kind == Kind::exchange && !is_missing,
           .holds = vertex.queue != nullptr ? keys_in_queue(graph, index) : std::set<Key>{}};
 }
 
@@ -27,7 +26,7 @@ Walkable by_routing_keys(const Diagram& diagram, const Graph& graph) {
   Walkable result{std::vector<WalkableNode>(diagram.nodes.size())};
   std::vector<std::optional<std::size_t>> node_of_vertex(graph.vertices().size());
   for (std::size_t vertex = 0; vertex < node_of_vertex.size(); ++vertex) {
-    const auto node = node_by_id.find(node_of(graph, vertex).id);
+    const auto node = node_by_id.find(node_id(graph, vertex));
     if (node == node_by_id.end()) continue;
     node_of_vertex[vertex] = node->second;
     result.nodes[node->second] = walkable_vertex(graph, vertex);

@@ -73,4 +73,15 @@ class Graph {
   Adjacency incoming_;
 };
 
+/// `connections` are indexes, as from `outgoing` or `incoming`.
+bool any_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind);
+bool all_of_kind(const Graph& graph, std::span<const std::size_t> connections, ConnectionKind kind);
+
+/// The one object that a client without a name reads, or sends to.
+const Ref& object_of_unnamed(const Graph& graph, std::size_t client);
+
+/// For each vertex of one graph, its number in another.
+using Twins = std::vector<std::optional<std::size_t>>;
+Twins twins_of(const Graph& graph, const Graph& other);
+
 }  // namespace rabbitmq_graph

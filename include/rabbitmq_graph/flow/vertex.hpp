@@ -37,4 +37,12 @@ bool belongs_to_broker(const Vertex& vertex);
 /// Whether the vertex stands for objects with generated names.
 bool is_temporary(const Vertex& vertex);
 
+/// Whether it lasts only as long as some client does: it is temporary, or an exclusive queue.
+bool is_short_lived(const Vertex& vertex);
+
+/// Whether what leaves the vertex is another message than the one that came.
+inline bool sends_own_messages(const Vertex& vertex) {
+  return vertex.ref.kind == Kind::application || vertex.ref.kind == Kind::broker;
+}
+
 }  // namespace rabbitmq_graph

@@ -121,6 +121,9 @@ struct Diagram {
 /// `queue:VHOST:NAME`, or `application:NAME` for a kind without vhosts.
 std::string node_id(const Ref& ref);
 
+/// Clients without a name are told apart by the one object that each reads, or sends to.
+std::string unnamed_client_id(const Ref& object, bool reads);
+
 const NodeDetails& details_of(const Node& node);
 
 /// The lines that name a node, each passed through `visible`: the notes' label, else the name.

@@ -24,6 +24,7 @@ struct AppsOptions {
 
 /// The node for a vertex, as the flow view shows it.
 Node node_of(const Graph& graph, std::size_t vertex);
+std::string node_id(const Graph& graph, std::size_t vertex);
 
 /// What the source could not see, for `Diagram::notes`.
 std::vector<std::string> unseen_notes(const Topology& topology);
