@@ -170,9 +170,7 @@ std::string argument_refusal(std::string_view argument, const Value& value, std:
 std::string policy_key_refusal(std::string_view key, const Value& value, bool by_operator,
                                BrokerVersion version) {
   for (const PolicyKeyRule& rule : policy_key_rules) {
-    if (version < rule.since || version >= rule.until) continue;
-
-    if (rule.key != key) continue;
+    if (rule.key != key || version < rule.since || version >= rule.until) continue;
     if (by_operator && version < rule.for_operators)
       return fmt::format("has {}, which only an ordinary policy may", key);
     return value_refusal(key, rule.values, value);

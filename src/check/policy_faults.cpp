@@ -96,8 +96,11 @@ void add_skipped_policies(const Inspection& inspection, bool by_operator, Findin
                                  policy->name, lost.empty() ? "" : " with its " + join(lost, ", "), reason));
       finding.cause = cause_in(*policy, by_operator, "is skipped whole for", ", since " + reason);
       finding.place = policy->declared_at;
-      lost.empty() ? void(harmless.emplace_back(policy, std::move(finding)))
-                   : findings.push_back(std::move(finding));
+      if (lost.empty()) {
+        harmless.emplace_back(policy, std::move(finding));
+      } else {
+        findings.push_back(std::move(finding));
+      }
     }
   }
   // A wide policy for one type of queue is meant to pass over the others, unless there are only others.

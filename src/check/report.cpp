@@ -14,15 +14,15 @@ namespace {
 using ReportJson = nlohmann::ordered_json;
 
 /// A finding with its check.
-using Item = std::pair<const Verdict*, const Finding*>;
+using ReportItem = std::pair<const Verdict*, const Finding*>;
 
 /// Backlogs come first, as one list with the worst at the top.
-std::vector<Item> items_of(const CheckResult& result) {
-  std::vector<Item> items;
+std::vector<ReportItem> items_of(const CheckResult& result) {
+  std::vector<ReportItem> items;
   for (const Verdict& verdict : result.verdicts) {
     for (const Finding& finding : verdict.findings) items.emplace_back(&verdict, &finding);
   }
-  std::ranges::stable_sort(items, {}, [](const Item& item) {
+  std::ranges::stable_sort(items, {}, [](const ReportItem& item) {
     const auto& backlog = item.second->backlog;
     return std::tuple(!backlog, item.first->severity, backlog ? -*backlog->stats.messages : 0);
   });
@@ -125,7 +125,7 @@ std::vector<std::string> detail_lines(const Finding& finding) {
 std::string check_text(const CheckResult& result, bool name_vhosts, Painter paint) {
   std::string text;
   std::vector<const Verdict*> unadvised;
-  const std::vector<Item> items = items_of(result);
+  const std::vector<ReportItem> items = items_of(result);
   for (auto item = items.begin(); item != items.end(); ++item) {
     const auto& [verdict, finding] = *item;
     text += fmt::format("{} {} {}{}\n",

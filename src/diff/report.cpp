@@ -28,9 +28,11 @@ std::string warnings_markdown(const Diff& diff) {
   std::size_t left_out = 0;
   for (const Difference& difference : diff.differences) {
     if (difference.warning.empty()) continue;
-    lines.size() < max_comment_bytes / 8
-        ? void(lines += "> - **" + markdown_text(difference.warning) + "**\n")
-        : void(++left_out);
+    if (lines.size() < max_comment_bytes / 8) {
+      lines += "> - **" + markdown_text(difference.warning) + "**\n";
+    } else {
+      ++left_out;
+    }
   }
   if (left_out > 0) lines += fmt::format("> - and {} more\n", left_out);
   return lines.empty() ? "" : "\n> [!WARNING]\n" + lines;

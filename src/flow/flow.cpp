@@ -88,6 +88,7 @@ Steps Flow::through_default_exchange(const std::string& vhost, const Key& key) {
 
 Position Flow::essential(Position position) {
   if (key_matters_.empty()) {
+    // A key matters where it is tested, and upstream of that as far as it is kept.
     key_matters_.resize(graph_->vertices().size());
     for (const Connection& connection : graph_->connections()) {
       if (connection.takes != Key::any()) key_matters_[connection.from] = true;

@@ -198,6 +198,7 @@ void Graph::add_links() {
     seen.emplace(known.from, known.to, known.kind);
     if (known.label.empty()) unlabelled.emplace(Ends{known.from, known.to, known.kind}, i);
   }
+  // A link lends its label to a connection that has none. Without a label, it adds nothing to a known one.
   for (Connection& connection : stated) {
     const Link& link = *connection.link;
     const Ends ends{connection.from, connection.to, link.kind};

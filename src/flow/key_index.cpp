@@ -42,19 +42,19 @@ void KeyIndex::add(std::size_t connection, Key keys) {
     }
     std::ranges::reverse(words);
   }
-  Connections* shortest = nullptr;
+  Bucket* shortest = nullptr;
   for (const std::string_view word : words) {
     if (is_wildcard(word)) continue;
-    Connections& list = patterns_by_word_[word];
+    Bucket& list = patterns_by_word_[word];
     if (shortest == nullptr || list.size() < shortest->size()) shortest = &list;
   }
   (shortest != nullptr ? *shortest : patterns_by_word_["#"]).push_back(connection);
 }
 
 std::vector<std::size_t> KeyIndex::candidates(std::span<const Key> keys) const {
-  Connections result;
+  Bucket result;
   for (const Key& key : keys) {
-    for (const Connections* list : lists_for(key)) result.insert(result.end(), list->begin(), list->end());
+    for (const Bucket* list : lists_for(key)) result.insert(result.end(), list->begin(), list->end());
   }
   std::sort(result.begin(), result.end());
   result.erase(std::unique(result.begin(), result.end()), result.end());
@@ -72,11 +72,11 @@ KeyIndex::Lists KeyIndex::lists_for(const Key& key) const {
   return lists;
 }
 
-const KeyIndex::Connections* KeyIndex::literals_like(std::string_view pattern) const {
-  const Connections* shortest = &literals_;
+const KeyIndex::Bucket* KeyIndex::literals_like(std::string_view pattern) const {
+  const Bucket* shortest = &literals_;
   for (const std::string_view word : topic_words(pattern)) {
     if (is_wildcard(word)) continue;
-    const Connections& with_word = under(word, literals_by_word_);
+    const Bucket& with_word = under(word, literals_by_word_);
     if (with_word.size() < shortest->size()) shortest = &with_word;
   }
   return shortest;

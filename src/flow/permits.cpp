@@ -13,6 +13,7 @@ namespace {
 std::optional<Pattern> narrow_pattern(const std::string& source) try {
   if (source.empty() || source == "^$") return std::nullopt;
   Pattern pattern(source);
+  // A pattern that takes such nonsense is a catch-all, however it is spelled.
   const auto allows = [&](const char* name) { return pattern.matches(name); };
   if (std::ranges::any_of(std::array{"zqj", "zqj.7_zqj-zqj"}, allows)) return std::nullopt;
   return pattern;

@@ -110,7 +110,7 @@ std::vector<std::size_t> known_senders(Flow& flow, const Journey& journey) {
     return connection.kind == ConnectionKind::publishes ? EntrySearch::Choice::stop
                                                         : EntrySearch::Choice::ignore;
   };
-  EntrySearch search(flow, journey.start_vertex ? EntrySearch::Rule(up_to_publishers) : stop_at_first);
+  EntrySearch search(flow, journey.start_vertex ? EntrySearch::Chooser(up_to_publishers) : stop_at_first);
   std::set<std::size_t> senders;
   for (const Entry& entry : search.behind({*start, {key}})) {
     if (entry.connection != nullptr && keys_arriving(*entry.connection) != Key::any())

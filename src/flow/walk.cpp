@@ -52,7 +52,7 @@ const std::vector<Entry>& EntrySearch::behind(const Position& start) {
     std::erase_if(next, [&](const Step& step) {
       if (step.connection == nullptr) return true;
       Key keys = common_keys(here.to.key, keys_arriving(*step.connection)).value_or(here.to.key);
-      const Choice choice = rule_(*step.connection, keys);
+      const Choice choice = choose_(*step.connection, keys);
       fed = fed || choice != Choice::ignore;
       if (choice == Choice::stop) add({step.connection, step.to.vertex, std::move(keys)});
       return choice != Choice::follow;

@@ -13,9 +13,8 @@ namespace rabbitmq_graph {
 /// One end of a route in the apps view.
 struct RouteEnd {
   Ref ref;
-  Status status = Status::normal;  ///< Only for a placeholder.
-  std::optional<std::size_t>
-      vertex;  ///< Nothing for a name that only a routing key gives, and for a placeholder.
+  Status status = Status::normal;     ///< Only for a placeholder.
+  std::optional<std::size_t> vertex;  ///< Nothing for a placeholder, or a name that only a key gives.
 };
 
 /// Who sends, and with which keys.

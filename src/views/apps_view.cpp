@@ -27,7 +27,7 @@ class AppsBuilder {
     diagram_.nodes.reserve(graph_.vertices().size());
     nodes_.reserve(graph_.vertices().size());
     diagram_.routes.reserve(graph_.topology().bindings.size() + graph_.topology().queues.size());
-    for_each_queue(graph_, [this](const QueueRoutes& delivery) { add_routes(delivery); });
+    for_each_queue(graph_, [this](const QueueRoutes& routes) { add_routes(routes); });
     add_other_connections();
     return std::move(diagram_);
   }
@@ -62,12 +62,12 @@ class AppsBuilder {
     return join(words, ".");
   }
 
-  void add_routes(const QueueRoutes& delivery) {
-    const Ref& queue = graph_.vertices()[delivery.queue].ref;
+  void add_routes(const QueueRoutes& routes) {
+    const Ref& queue = graph_.vertices()[routes.queue].ref;
     const auto stats = graph_.topology().stats.find(queue);
     const bool has_depth = stats != graph_.topology().stats.end() && stats->second.messages;
     std::set<std::tuple<std::size_t, std::size_t, std::string_view>> added;
-    for (const auto& sender : delivery.senders) {
+    for (const auto& sender : routes.senders) {
       KeyParts parts = split_routing_key(sender.keys);
       Route route{.from = node_for(sender.party),
                   .entity = std::move(parts.entity),
@@ -82,7 +82,7 @@ class AppsBuilder {
       if (has_depth) {
         route.label += fmt::format("{}({} queued)", route.label.empty() ? "" : " ", *stats->second.messages);
       }
-      for (const auto& reader : delivery.readers) {
+      for (const auto& reader : routes.readers) {
         route.to = node_for(reader);
         route.dangling = sender.party.status == Status::absent || reader.status == Status::absent;
         if (added.emplace(route.from, route.to, sender.keys).second) diagram_.routes.push_back(route);

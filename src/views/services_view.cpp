@@ -75,7 +75,11 @@ class ServicesBuilder {
       const auto is_request = [&](const Delivery& each) { return !looks_like_reply(map_, each); };
       const bool answers = back.first != back.second && !requests.empty() &&
                            looks_like_reply(map_, delivery) && std::ranges::any_of(requests, is_request);
-      answers ? void(answered.insert(back)) : drawn.push_back(&delivery);
+      if (answers) {
+        answered.insert(back);
+      } else {
+        drawn.push_back(&delivery);
+      }
     }
     for (const Delivery* delivery : drawn)
       add_route(*delivery).is_answered = answered.contains(pair_of(*delivery));

@@ -22,20 +22,20 @@ class KeyIndex {
   std::vector<std::size_t> candidates(std::span<const Key> keys) const;
 
  private:
-  using Connections = std::vector<std::size_t>;
-  using ByWord = std::unordered_map<std::string_view, Connections>;
-  using Lists = std::vector<const Connections*>;
+  using Bucket = std::vector<std::size_t>;  ///< Of connections, by number.
+  using ByWord = std::unordered_map<std::string_view, Bucket>;
+  using Lists = std::vector<const Bucket*>;
 
   Lists lists_for(const Key& key) const;
-  const Connections* literals_like(std::string_view pattern) const;
+  const Bucket* literals_like(std::string_view pattern) const;
   Lists patterns_like(std::string_view pattern) const;
 
   std::deque<Key> keys_;  ///< The text that the tables below refer to.
-  Connections literals_;
+  Bucket literals_;
   ByWord literals_by_key_;
   ByWord literals_by_word_;
   ByWord patterns_by_word_;  ///< Each under one of its words, or under `#` if all are wildcards.
-  Connections patterns_;
+  Bucket patterns_;
   /// Under each of its words up to the first `#`, that too: counted from the front, and from the back.
   std::array<std::vector<ByWord>, 2> patterns_by_place_;
 };

@@ -20,8 +20,7 @@ struct Send {
 /// The messages of one Send reach one reader through one queue.
 struct Delivery {
   std::size_t send = 0;
-  std::size_t source =
-      0;  ///< The vertex that the reader takes them from: a queue or topic, rarely an exchange.
+  std::size_t source = 0;  ///< Where the reader takes them from: a queue or topic, rarely an exchange.
   std::size_t reader = 0;  ///< A party. It is `source` where that stands in for an absent or unknown reader.
   Key keys;                ///< Those of the Send's that go this way.
   std::string label;       ///< The sender's key where that is known, else the binding's.

@@ -24,25 +24,25 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
-/// Finds where the messages at many positions come from, by one rule.
+/// Finds where the messages at many positions come from.
 class EntrySearch {
  public:
   enum class Choice { ignore, stop, follow };
   /// What to do at a connection, off which messages come with those keys.
-  using Rule = std::function<Choice(const Connection&, const Key&)>;
+  using Chooser = std::function<Choice(const Connection&, const Key&)>;
 
-  EntrySearch(Flow& flow, Rule rule) : flow_(&flow), rule_(std::move(rule)) {}
+  EntrySearch(Flow& flow, Chooser choose) : flow_(&flow), choose_(std::move(choose)) {}
 
   /// Near ones first. The list lasts as long as the search.
   const std::vector<Entry>& behind(const Position& start);
 
  private:
   Flow* flow_;
-  Rule rule_;
+  Chooser choose_;
   std::map<Position, std::vector<Entry>> known_;
 };
 
-/// The rule that follows bindings and alternate exchanges, and stops at publishers.
+/// The chooser that follows bindings and alternate exchanges, and stops at publishers.
 EntrySearch::Choice up_to_publishers(const Connection& connection, const Key& keys);
 
 }  // namespace rabbitmq_graph
