@@ -174,7 +174,7 @@ Diagram services_view(const Graph& graph, const std::vector<Filter>& filters) {
   return std::move(diagram);
 }
 
-Diagram impact_view(const Impact& impact) {
+Diagram impact_view(const Impact& impact, const ImpactReport& report) {
   ServicesBuilder builder(impact.map);
   Diagram& diagram = builder.diagram();
   std::set<std::size_t> drawn;
@@ -192,7 +192,9 @@ Diagram impact_view(const Impact& impact) {
     }
   }
   add_lines(diagram);
-  diagram.affected = affected_of(impact);
+  diagram.affected = report.affected;
+  diagram.notes.insert(diagram.notes.begin(), report.headline);
+  diagram.notes.insert(diagram.notes.end(), report.caveats.begin(), report.caveats.end());
   return std::move(diagram);
 }
 
