@@ -1,9 +1,10 @@
+#include "rabbitmq_graph/diff/alignment.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "rabbitmq_graph/diff/alignment.hpp"
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/model/policies.hpp"
 #include "rabbitmq_graph/support/text.hpp"
