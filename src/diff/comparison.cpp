@@ -13,13 +13,14 @@ std::string shown(const Setting& setting) {
 
 Side::Side(const Compared& compared, const Graph& other, Change change)
     : graph(compared.graph),
+      selection(compared.selection),
       topology(graph.topology()),
       other_topology(other.topology()),
       own_change(change),
       twins(twins_of(graph, other)),
-      has_notes(!topology.components.empty()) {
-  for (const Link& link : topology.links) has_notes |= link.kind == ConnectionKind::flow;
-}
+      has_notes(!topology.components.empty() ||
+                std::ranges::count(topology.links, ConnectionKind::flow, &Link::kind) > 0),
+      knows_publishers(!std::ranges::all_of(topology.publishers, &Publisher::transient)) {}
 
 bool Side::would_show(const Vertex& vertex) const {
   const auto& [kind, vhost, name] = vertex.ref;
@@ -30,6 +31,23 @@ bool Side::would_show(const Vertex& vertex) const {
          (kind != Kind::exchange || topology.knows(Aspect::exchanges, vhost)) &&
          (!is_short_lived(vertex) || (topology.knows(Aspect::exclusive_queues, vhost) &&
                                       other_topology.knows(Aspect::exclusive_queues, vhost)));
+}
+
+bool Side::would_show(const Link& link) const {
+  const std::string& vhost = vhost_of(link.from, link.to);
+  // A downstream broker is seen only while it is connected, as a consumer is.
+  const bool is_downstream = link.kind == ConnectionKind::federation && link.name.empty();
+  return would_show_links(link.kind, vhost) && (!is_downstream || topology.knows(Aspect::consumers, vhost));
+}
+
+bool Side::would_show_links(ConnectionKind kind, const std::string& vhost) const {
+  switch (kind) {
+    case ConnectionKind::shovel:
+    case ConnectionKind::federation: return topology.knows(Aspect::links, vhost);
+    case ConnectionKind::mirror:
+    case ConnectionKind::forward: return topology.knows(Aspect::forwarding, vhost);
+    default: return has_notes;
+  }
 }
 
 Difference Side::only_here(Difference::Of of, const std::string& vhost, std::string text, Place place) const {

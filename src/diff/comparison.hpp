@@ -13,18 +13,22 @@ namespace rabbitmq_graph {
 struct Side {
   Side(const Compared& compared, const Graph& other, Change change);
 
-  /// Whether this side would list an object of the other's if it had it.
+  /// Whether this side would list an object or a link of the other's if it had it.
   bool would_show(const Vertex& vertex) const;
+  bool would_show(const Link& link) const;
+  bool would_show_links(ConnectionKind kind, const std::string& vhost) const;
 
   /// A difference for what only this side has, at that place.
   Difference only_here(Difference::Of of, const std::string& vhost, std::string text, Place place) const;
 
   const Graph& graph;
+  const Selection& selection;
   const Topology& topology;
   const Topology& other_topology;
-  Change own_change;       ///< What it means that only this side has something.
-  Twins twins;             ///< Each vertex's number on the other side.
-  bool has_notes = false;  ///< Whether a file stated components or flows.
+  Change own_change;      ///< What it means that only this side has something.
+  Twins twins;            ///< Each vertex's number on the other side.
+  bool has_notes;         ///< Whether a file stated components or flows.
+  bool knows_publishers;  ///< Whether it lists any that outlast their connections.
 };
 
 inline bool both_know(const Side& before, const Side& after, Aspect aspect, std::string_view vhost) {
@@ -47,7 +51,7 @@ void compare_connections(const Side& before, const Side& after, Differences& dif
 void compare_links(const Side& before, const Side& after, Differences& differences);
 
 /// Who gets less, or is heard less, after the change.
-std::vector<Affected> affected_by(const Compared& before, const Compared& after);
+std::vector<Affected> affected_by(const Side& before, const Side& after);
 
 /// The vhost of a connection with these ends.
 inline const std::string& vhost_of(const Ref& from, const Ref& to) {

@@ -80,7 +80,7 @@ std::vector<Identity> identities(const Side& side, const Side& other) {
 }
 
 /// Whether `other` would show a connection of `side` if it had it.
-bool would_show(const Side& other, const Side& side, const Connection& connection, bool knows_publishers) {
+bool would_show(const Side& other, const Side& side, const Connection& connection) {
   const std::string& vhost =
       vhost_of(side.graph.vertices()[connection.from].ref, side.graph.vertices()[connection.to].ref);
   for (const std::size_t end : {connection.from, connection.to}) {
@@ -92,7 +92,7 @@ bool would_show(const Side& other, const Side& side, const Connection& connectio
     if (needs_listing && !other.topology.has(vertex.ref) && !other.would_show(vertex)) return false;
   }
   if (connection.binding != nullptr) return other.topology.knows(Aspect::objects, vhost);
-  if (connection.publisher != nullptr) return knows_publishers;
+  if (connection.publisher != nullptr) return other.knows_publishers;
   const auto source = side.twins[connection.from];
   return source ? other.graph.knows_consumers(*source) : other.topology.knows(Aspect::consumers, vhost);
 }
@@ -123,13 +123,10 @@ Difference lone_connection(const Side& side, std::size_t index) {
 
 void report_lone_connections(const Side& side, const std::vector<Identity>& own, const Side& other,
                              const std::vector<Identity>& others, Differences& differences) {
-  const auto& publishers = other.topology.publishers;
-  const bool knows_publishers = std::any_of(publishers.begin(), publishers.end(),
-                                            [](const Publisher& each) { return !each.transient; });
   std::vector<Identity> lone;
   std::set_difference(own.begin(), own.end(), others.begin(), others.end(), std::back_inserter(lone));
   for (const Identity& identity : lone) {
-    if (would_show(other, side, side.graph.connections()[identity.index], knows_publishers)) {
+    if (would_show(other, side, side.graph.connections()[identity.index])) {
       differences.push_back(lone_connection(side, identity.index));
     }
   }

@@ -84,7 +84,7 @@ Diff diff_topologies(const Compared& before, const Compared& after) {
   vhosts.insert(new_side.topology.vhosts.begin(), new_side.topology.vhosts.end());
   diff.uncompared = uncompared(old_side.topology, new_side.topology, vhosts);
   try {
-    if (!diff.differences.empty()) diff.affected = affected_by(before, after);
+    if (!diff.differences.empty()) diff.affected = affected_by(old_side, new_side);
   } catch (const Error& limit) {
     // The differences stand without it.
     diff.uncompared.push_back(fmt::format("who is affected ({})", limit.what()));

@@ -12,16 +12,6 @@ namespace {
 
 using Of = Difference::Of;
 
-bool would_show_link(const Side& side, ConnectionKind kind, const std::string& vhost) {
-  switch (kind) {
-    case ConnectionKind::shovel:
-    case ConnectionKind::federation: return side.topology.knows(Aspect::links, vhost);
-    case ConnectionKind::mirror:
-    case ConnectionKind::forward: return side.topology.knows(Aspect::forwarding, vhost);
-    default: return side.has_notes;
-  }
-}
-
 /// A shovel or an upstream: all the connections that carry its name.
 struct NamedLink {
   Settings settings;
@@ -55,7 +45,7 @@ void report_lone_links(const Side& side, const std::map<LinkName, NamedLink>& ow
                        const std::map<LinkName, NamedLink>& others, Differences& differences) {
   for (const auto& [name, link] : own) {
     const std::string& vhost = std::get<1>(name);
-    if (others.contains(name) || !would_show_link(other, std::get<0>(name), vhost)) continue;
+    if (others.contains(name) || !other.would_show_links(std::get<0>(name), vhost)) continue;
     differences.push_back(side.only_here(Of::link, vhost, link_text(name, side.own_change), link.place));
     differences.back().details = listed_settings(link.settings);
   }
@@ -69,7 +59,7 @@ void compare_named_links(const Side& before, const Side& after, Differences& dif
   for (const auto& [name, old] : old_links) {
     const auto now = new_links.find(name);
     const auto shown_by = [&link = name](const Side& side) {
-      return would_show_link(side, std::get<0>(link), std::get<1>(link));
+      return side.would_show_links(std::get<0>(link), std::get<1>(link));
     };
     if (now == new_links.end() || !shown_by(before) || !shown_by(after)) continue;
     if (auto details = changed_settings(old.settings, now->second.settings); !details.empty()) {
@@ -96,13 +86,10 @@ Place place_of(const Graph& graph, const Link& link) {
 void report_unnamed_links(const Side& side, const Side& other, Differences& differences) {
   const std::vector<Link>& others = other.topology.links;
   for (const Link& link : side.topology.links) {
-    const std::string& vhost = vhost_of(link.from, link.to);
-    if (!link.name.empty() || !would_show_link(other, link.kind, vhost) ||
-        std::binary_search(others.begin(), others.end(), link)) {
+    if (!link.name.empty() || !other.would_show(link) ||
+        std::binary_search(others.begin(), others.end(), link))
       continue;
-    }
-    // A downstream broker is seen only while it is connected, as a consumer is.
-    if (link.kind == ConnectionKind::federation && !other.topology.knows(Aspect::consumers, vhost)) continue;
+    const std::string& vhost = vhost_of(link.from, link.to);
     const Connection connection{.kind = link.kind, .label = link.label};
     const std::string text =
         fmt::format("connection {} {} {} {}", phrase(link.from, vhost), arrow(&connection),

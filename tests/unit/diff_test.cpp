@@ -29,6 +29,14 @@ DiffLines diff_lines(const TopologyBuilder& before, const TopologyBuilder& after
   return lines;
 }
 
+TopologyBuilder till_to_queue() {
+  return TopologyBuilder()
+      .exchange("x")
+      .queue("q")
+      .bind("x", queue_ref("q"), "#")
+      .sends("till", exchange_ref("x"), "sale");
+}
+
 }  // namespace
 
 TEST_CASE("a setting that moves from an argument to a policy changes no queue") {
@@ -68,4 +76,29 @@ TEST_CASE("a binding hurts only if the messages then fail to arrive") {
   // The new side knows no publishers, so the old side's are judged against it.
   const DiffLines lines = diff_lines(before, bound("sale.void"));
   CHECK(DiffLines(lines.begin() + 2, lines.end()) == DiffLines{"mailer loses", "till unheard"});
+}
+
+TEST_CASE("what a side could not show is no loss, as it is no difference") {
+  TopologyBuilder before = till_to_queue().reads("mailer", "q");
+  TopologyBuilder after = TopologyBuilder(before).queue("new");
+  SECTION("a downstream broker, to a side without consumers") {
+    before.topology.links = {{ConnectionKind::federation, exchange_ref("x"), {Kind::broker, "", "far"}}};
+    after.topology.consumers.clear();
+    after.topology.unseen = {{Aspect::consumers}};
+  }
+  SECTION("a publisher, to a side that sees only those of the moment") {
+    after.topology.publishers = {
+        {.target = exchange_ref("x"), .application = {"cron", Naming::connection}, .transient = true}};
+  }
+  CHECK(diff_lines(before, after) == DiffLines{"queue new added"});
+}
+
+TEST_CASE("the last flow that leaves the notes hurts as any other does") {
+  const Ref till{Kind::application, "", "till"};
+  TopologyBuilder after = TopologyBuilder().queue("q").reads("mailer", "q");
+  after.topology.components = {{till}};
+  TopologyBuilder before = after;
+  before.topology.links = {{ConnectionKind::publishes, till, queue_ref("q")}};
+  CHECK(diff_lines(before, after) ==
+        DiffLines{"connection application till -> queue q removed", "mailer loses"});
 }
