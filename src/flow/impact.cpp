@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "flow/courier.hpp"
+#include "rabbitmq_graph/model/application_names.hpp"
 
 namespace rabbitmq_graph {
 namespace {
@@ -18,6 +19,36 @@ struct Replay {
   Fate fate = Fate::dropped;
   std::multimap<std::size_t, Key> keys_at;  ///< By each reader and each queue that they reach.
 };
+
+/// The consumers of a queue that are gone after the change, whatever they might be called by then. A new name
+/// there may be any of them renamed, and a guess may stand for all the clients of its account.
+std::set<std::size_t> departed_readers(const Graph& today, std::size_t queue, const Graph& after,
+                                       std::size_t twin) {
+  std::set<std::string_view> old_names;
+  for (const std::size_t index : today.outgoing(queue)) {
+    const Vertex& reader = today.vertices()[today.connections()[index].to];
+    if (is_outside(reader)) old_names.insert(reader.ref.name);
+  }
+  std::set<std::string_view> names;
+  std::set<std::string_view> guessed_accounts;
+  for (const std::size_t index : after.outgoing(twin)) {
+    const Connection& way = after.connections()[index];
+    const Vertex& reader = after.vertices()[way.to];
+    if (!is_outside(reader)) continue;
+    if (!old_names.contains(reader.ref.name)) return {};
+    names.insert(reader.ref.name);
+    if (way.consumer != nullptr && is_guess(way.consumer->application))
+      guessed_accounts.insert(way.consumer->account);
+  }
+  std::set<std::size_t> departed;
+  for (const std::size_t index : today.outgoing(queue)) {
+    const Connection& way = today.connections()[index];
+    if (way.consumer != nullptr && !names.contains(way.consumer->application.name) &&
+        !guessed_accounts.contains(way.consumer->account))
+      departed.insert(way.to);
+  }
+  return departed;
+}
 
 class ChangeJudge {
  public:
@@ -50,8 +81,9 @@ class ChangeJudge {
   }
 
   bool still_arrives(const Delivery& delivery) {
-    const auto end = twins_[is_known_by_queue(delivery) ? delivery.source : delivery.reader];
-    if (!end) return false;
+    const bool by_queue = is_known_by_queue(delivery);
+    const auto end = twins_[by_queue ? delivery.source : delivery.reader];
+    if (!end || (by_queue && has_left(delivery))) return false;
     const Send& send = today_.sends[delivery.send];
     if (has_plain_way(send, delivery, *end)) return true;
     const auto [first, last] = replay(send).keys_at.equal_range(*end);
@@ -101,6 +133,13 @@ class ChangeJudge {
     return naming >= Naming::account || (naming == Naming::connection && names_may_differ);
   }
 
+  bool has_left(const Delivery& delivery) {
+    const auto [entry, is_new] = departed_.try_emplace(delivery.source);
+    if (is_new)
+      entry->second = departed_readers(*today_.graph, delivery.source, after_, *twins_[delivery.source]);
+    return entry->second.contains(delivery.reader);
+  }
+
   const ServiceMap& today_;
   const Graph& after_;
   const std::optional<Ref>& gone_;
@@ -108,6 +147,7 @@ class ChangeJudge {
   Twins twins_;  ///< Each vertex of today, after the change.
   std::set<std::tuple<std::size_t, std::size_t, Key>> sent_;
   std::map<Position, Replay> replays_;
+  std::map<std::size_t, std::set<std::size_t>> departed_;  ///< By queue.
 };
 
 /// Deliveries by effect and party.

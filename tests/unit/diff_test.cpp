@@ -102,3 +102,32 @@ TEST_CASE("the last flow that leaves the notes hurts as any other does") {
   CHECK(diff_lines(before, after) ==
         DiffLines{"connection application till -> queue q removed", "mailer loses"});
 }
+
+TEST_CASE("a reader whose name is a guess is hurt when it stops, and not when it is renamed") {
+  const auto hurt = [](std::vector<Consumer> old_readers, std::vector<Consumer> new_readers) {
+    TopologyBuilder before = till_to_queue();
+    TopologyBuilder after = till_to_queue().queue("new");
+    before.topology.consumers = std::move(old_readers);
+    after.topology.consumers = std::move(new_readers);
+    DiffLines lines = diff_lines(before, after);
+    std::erase_if(lines, [](const std::string& line) {
+      return !line.ends_with(" loses") && !line.ends_with(" unheard");
+    });
+    return lines;
+  };
+  const Consumer by_account{queue_ref("q"), {"billing", Naming::account}, "billing"};
+  const Consumer by_queue{queue_ref("q"), {"reader of q", Naming::queue}, "billing"};
+  const Consumer of_two_queues{queue_ref("q"), {"reader of q and r", Naming::queue}, "billing"};
+  const Consumer unnamed{queue_ref("q"), {}, "guest"};
+  const Consumer by_tag{queue_ref("q"), {"invoicer", Naming::tag}, "billing"};
+
+  CHECK(hurt({by_account}, {}) == DiffLines{"billing loses", "till unheard"});
+  CHECK(hurt({unnamed}, {}) == DiffLines{"whoever reads queue q loses", "till unheard"});
+  CHECK(hurt({by_queue, by_tag}, {by_tag}) == DiffLines{"reader of q loses"});
+  CHECK(hurt({by_queue, unnamed}, {unnamed}) == DiffLines{"reader of q loses"});
+
+  CHECK(hurt({unnamed}, {unnamed}).empty());
+  CHECK(hurt({by_account}, {by_queue}).empty());
+  CHECK(hurt({by_account}, {by_tag}).empty());
+  CHECK(hurt({by_queue, of_two_queues}, {by_queue}).empty());
+}
