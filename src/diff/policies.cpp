@@ -69,11 +69,12 @@ void compare_policies(const Side& before, const Side& after, Differences& differ
     report_lone_policies(family, after, before, new_subjects, differences);
     for (const Policy& old : before.topology.*family.list) {
       const Policy* now = (after.topology.*family.find)(old.vhost, old.name);
-      if (now == nullptr || *now == old) continue;
+      if (now == nullptr) continue;
+      auto details = changed_settings(settings_of(old), settings_of(*now));
+      if (details.empty()) continue;
       differences.push_back({Difference::Of::policy, Change::changed, old.vhost,
-                             fmt::format("{} {} changed", family.noun, old.name),
-                             changed_settings(settings_of(old), settings_of(*now)), old_subjects[&old],
-                             new_subjects[now]});
+                             fmt::format("{} {} changed", family.noun, old.name), std::move(details),
+                             old_subjects[&old], new_subjects[now]});
     }
   }
 }

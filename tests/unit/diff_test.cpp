@@ -131,3 +131,10 @@ TEST_CASE("a reader whose name is a guess is hurt when it stops, and not when it
   CHECK(hurt({by_account}, {by_tag}).empty());
   CHECK(hurt({by_queue, of_two_queues}, {by_queue}).empty());
 }
+
+TEST_CASE("a policy has not changed because one side left a setting of it open") {
+  const TopologyBuilder after = TopologyBuilder().queue("q").policy("p", {{"message-ttl", number(5)}});
+  TopologyBuilder before = after;
+  before.topology.policies.front().unknown = {"priority"};
+  CHECK(diff_lines(before, after).empty());
+}
