@@ -92,7 +92,7 @@ std::string diff_markdown(const Diff& diff) {
     }
     text += row;
   }
-  if (!diff.uncompared.empty()) text += "\n" + caveat_of(diff) + "\n";
+  if (!diff.uncompared.empty()) text += "\n" + markdown_text(caveat_of(diff)) + "\n";
   return text;
 }
 

@@ -254,3 +254,9 @@ def test_a_vhost_that_one_side_cannot_see_is_named_and_no_change(files, tmp_path
     run(f"--read-topology={whole}", "--vhost=/", f"--save-topology={tmp_path / 'part.json'}")
     assert run("diff", tmp_path / "part.json", whole).stdout.endswith(", vhost other.\n")
     assert 'has vhost "other", which this source cannot see' in error("diff", whole, tmp_path / "part.json")
+
+
+def test_a_name_stays_text_among_what_was_not_compared(files, tmp_path):
+    whole, _ = files([queue("q", vhost="<b>*x*")], [])
+    run(f"--read-topology={whole}", "--vhost=/", f"--save-topology={tmp_path / 'part.json'}")
+    assert run("diff", tmp_path / "part.json", whole, "--format=markdown").stdout.endswith("vhost &lt;b&gt;\\*x\\*.\n")
