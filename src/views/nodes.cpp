@@ -66,7 +66,9 @@ void add_status(Node& node, const Vertex& vertex) {
 bool is_unbound(const Graph& graph, std::size_t vertex) {
   const Vertex& object = graph.vertices()[vertex];
   const Topology& topology = graph.topology();
-  return (topology.origin == Origin::rabbitmq || topology.origin == Origin::definitions) &&
+  // A stopped node hides the bindings of its queues, and so some of any exchange's.
+  const bool may_be_hidden = object.queue != nullptr ? object.queue->down : !topology.down_nodes.empty();
+  return !may_be_hidden && (topology.origin == Origin::rabbitmq || topology.origin == Origin::definitions) &&
          (object.queue != nullptr || object.exchange != nullptr) &&
          topology.knows(Aspect::objects, object.ref.vhost) &&
          !any_of_kind(graph, graph.incoming(vertex), ConnectionKind::binding) &&
