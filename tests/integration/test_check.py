@@ -164,9 +164,10 @@ def test_a_healthy_broker_is_quiet_until_a_consumer_goes_wrong(broker, vhost, ch
     broker.wait_for_consumers(vhost, 2)
     assert run("check", "--strict", *live).stdout == "0 errors, 0 warnings.\n"
 
-    channel.basic_cancel("billing")
     channel.basic_consume("unbound", print)
-    channel.basic_cancel("mail")
+    broker.wait_for_consumers(vhost, 3)
+    for name in ("billing", "mail"):
+        channel.basic_cancel(name)
     broker.wait_for_consumers(vhost, 1)
     assert found(*live, "--no-wait") == [
         ("unconsumed-queue", "billing"),

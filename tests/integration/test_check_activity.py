@@ -1,7 +1,6 @@
 """`check --stats` and `check --unused`, on a broker at work."""
 
 import threading
-import time
 from contextlib import closing, contextmanager
 
 from checking import each_finding, found, report
@@ -74,6 +73,14 @@ def at_work(broker, vhost):
         thread.join()
 
 
+def has_grown(broker, vhost, name):
+    """Whether the broker's samples show a backlog beyond doubt. How long that takes depends on the machine's load."""
+    row = broker.api("GET", path("queues", vhost, name) + "?lengths_age=60&lengths_incr=5")
+    depths = [each["sample"] for each in row.get("messages_details", {}).get("samples", [])]
+    rises = sum(newer > older for newer, older in zip(depths, depths[1:]))
+    return rises >= 3 and depths[0] - min(depths) >= 40
+
+
 def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, tmp_path):
     broker.api("POST", "definitions", definitions(*BUSY_PARTS, vhost=vhost))
     for _ in range(500):
@@ -95,10 +102,8 @@ def test_backlogs_have_causes_and_pictures_agree(broker, vhost, channel, live, t
         return {each["name"]: each for each in each_finding(*arguments) if "messages" in each}
 
     with at_work(broker, vhost):
-        wait_until(
-            lambda: time.sleep(0.5) or "for at least 1" in backlogs().get("stuck", {}).get("message", ""),
-            "ten seconds of samples",
-        )
+        broker.wait_for_consumers(vhost, 4)
+        wait_until(lambda: all(has_grown(broker, vhost, name) for name in expected), "the backlogs", 180)
         by_name = backlogs()
         # Among many idle queues, each of the others is asked for its own samples.
         broker.api(
@@ -161,7 +166,8 @@ def test_what_nothing_uses(broker, vhost, channel, live, tmp_path):
         return {(each["id"], each["name"]): each["message"] for each in findings if each["id"].startswith("unused")}
 
     def counted(kind, name):
-        return broker.api("GET", path(kind, vhost, name)).get("message_stats")
+        counts = broker.api("GET", path(kind, vhost, name)).get("message_stats") or {}
+        return counts.get("publish_in" if kind == "exchanges" else "publish")
 
     with closing(broker.connect(vhost, user=accounts[1], password="secret")):
         channel.basic_consume("read", print)
@@ -170,7 +176,9 @@ def test_what_nothing_uses(broker, vhost, channel, live, tmp_path):
             channel.basic_publish("", "by-name", b"m")
             tap.wait_for(2)
         broker.wait_for_consumers(vhost, 1)
-        wait_until(lambda: counted("exchanges", "busy") and counted("queues", "by-name"), "the statistics")
+        used = [("exchanges", "busy"), *(("queues", name) for name in ("by-name", "work", "downstream"))]
+        wait_until(lambda: all(counted(*each) for each in used), "the statistics")
+        wait_until(lambda: {"user": accounts[1]} in broker.api("GET", "connections?columns=user"), "the account")
         by_statistics, with_tap = unused(), unused(f"--with={tap.store}")
     for account in accounts:
         broker.api("DELETE", path("users", account))

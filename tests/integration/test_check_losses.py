@@ -75,20 +75,35 @@ def expiry_cycle(lab, sound):
     first = dead_letter("", "b", ttl=None if sound else 20)
     lab.declare(queue("a", first), queue("b", dead_letter("", "a", ttl=20)))
 
+    def stay_empty():
+        # A message on its way between the two is in neither.
+        return all(time.sleep(GRACE / 10) or lab.depth("a") + lab.depth("b") == 0 for _ in range(10))
+
     def harm():
         lab.send("", "b")
-        time.sleep(GRACE)
-        return lab.depth("a") + lab.depth("b") == 0
+        if sound:
+            return lab.misses("a")
+        wait_until(stay_empty, "the broker to drop the message")
+        return True
 
     return ("dead-letters-lost", "a"), harm
 
 
 def queue_that_expires_first(lab, sound):
-    lab.declare(
-        queue("work"), queue("wait", dead_letter("", "work", ttl=2500) | {"x-expires": 60000 if sound else 2000})
-    )
-    lab.send("", "wait")
-    return ("expires-before-ttl", "wait"), lambda: not lab.take("work", 2.5 + lab.patience)
+    def waiting_queue(name, scale):
+        return queue(
+            name, dead_letter("", "work", ttl=2500 * scale) | {"x-expires": (60000 if sound else 2000) * scale}
+        )
+
+    # One that is quick enough to try could be gone before `check` has seen it.
+    lab.declare(queue("work"), waiting_queue("wait", 1000))
+
+    def harm():
+        lab.declare(waiting_queue("quick", 1))
+        lab.send("", "quick")
+        return not lab.take("work", 2.5 + lab.patience)
+
+    return ("expires-before-ttl", "wait"), harm
 
 
 def delivery_limit(lab, sound):

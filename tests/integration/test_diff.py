@@ -205,6 +205,7 @@ def test_restarts_and_scaling_are_no_change_but_stopping_is(broker, vhost, chann
     snapshot = tmp_path / "snapshot.json"
     run(*live, f"--save-topology={snapshot}")
     first.close()
+    broker.wait_for_consumers(vhost, 0)
     replicas = [start(), start()]
     broker.wait_for_consumers(vhost, 4)
     assert differences(snapshot, *live) == []

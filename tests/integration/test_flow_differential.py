@@ -77,7 +77,7 @@ class Readers:
             self.connection.process_data_events(0.02)
             return len({each[:2] for each in self.got}) >= expected
 
-        wait_until(arrived, f"{expected} messages", 20)
+        wait_until(arrived, f"{expected} messages")
         end = time.monotonic() + 0.3
         while time.monotonic() < end:
             self.connection.process_data_events(0.05)
