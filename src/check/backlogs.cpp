@@ -39,7 +39,7 @@ bool is_falling_behind(const Stats& stats) {
 
 class BacklogSearch {
  public:
-  explicit BacklogSearch(const Graph& graph) : graph_(graph), flow_(graph), rooms_(waiting_rooms(graph)) {}
+  explicit BacklogSearch(const Graph& graph) : graph_(graph), flow_(graph), rooms_(waiting_rooms(flow_)) {}
 
   std::optional<BacklogCause> cause_of(std::size_t queue, const Stats& stats) {
     const bool is_polled = stats.trend && stats.trend->fetched > 0;

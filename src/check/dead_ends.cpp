@@ -130,7 +130,8 @@ Findings unroutable_keys(Inspection& inspection) {
 Findings dropping_alternates(Inspection& inspection) {
   const Graph& graph = inspection.graph;
   // Messages without headers, and with a word that no binding has. Only a catch-all takes both lengths.
-  ArrivalTest bare_messages(graph, {.headers = Arguments{}});
+  Flow without_headers(graph, {.headers = Arguments{}});
+  ArrivalTest bare_messages(without_headers);
   const auto takes_all = [&](std::size_t exchange) {
     return bare_messages.may_arrive({exchange, {"\1"}}) &&
            bare_messages.may_arrive({exchange, {"\1.\1.\1.\1.\1.\1"}});

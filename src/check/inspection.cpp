@@ -14,10 +14,10 @@ Inspection::Inspection(const Graph& judged, const CheckOptions& chosen)
       options(chosen),
       version(std::max(topology.broker_version.value_or(assumed_broker_version), oldest_known_version)),
       bindings(topology),
-      rooms(waiting_rooms(judged)),
-      backlogs(chosen.backlogs ? find_backlogs(judged) : std::vector<Backlog>()),
       flow(judged),
-      arrivals(judged) {}
+      rooms(waiting_rooms(flow)),
+      backlogs(chosen.backlogs ? find_backlogs(judged) : std::vector<Backlog>()),
+      arrivals(flow) {}
 
 Finding finding_at(const Graph& graph, std::size_t vertex, std::string message) {
   const Vertex& object = graph.vertices()[vertex];

@@ -23,9 +23,9 @@ struct Inspection {
   const CheckOptions& options;
   const BrokerVersion version;  ///< Whose rules hold.
   const BindingKnowledge bindings;
+  Flow flow;
   const std::vector<Room> rooms;
   const std::vector<Backlog> backlogs;
-  Flow flow;
   ArrivalTest arrivals;
   /// A check puts here what the source could not show it.
   std::string unchecked;

@@ -36,14 +36,14 @@ std::vector<std::size_t> destinations_of(Flow& flow, const std::vector<const Con
   return reached;
 }
 
-std::vector<Room> waiting_rooms(const Graph& graph) {
+std::vector<Room> waiting_rooms(Flow& flow) {
+  const Graph& graph = flow.graph();
   std::vector<const Connection*> rejected;
   std::vector<const Connection*> expired;
   for (const Connection& connection : graph.connections()) {
     if (connection.kind == ConnectionKind::dead_letter || connection.kind == ConnectionKind::alternate)
       (delays(graph, graph.vertices()[connection.from]) ? expired : rejected).push_back(&connection);
   }
-  Flow flow(graph);
   std::vector<Room> rooms(graph.vertices().size());
   // A queue that gets expired messages and dead-letters again is the working end of a retry loop.
   for (const std::size_t queue : destinations_of(flow, expired)) {

@@ -17,7 +17,7 @@ enum class Room {
 };
 
 /// For each vertex.
-std::vector<Room> waiting_rooms(const Graph& graph);
+std::vector<Room> waiting_rooms(Flow& flow);
 
 bool has_parking_name(std::string_view name);
 bool has_retry_name(std::string_view name);

@@ -108,7 +108,7 @@ class ChangeJudge {
 
  private:
   /// Nearly every delivery is one binding and one consumer that are both still there. Sending a pattern again
-  /// would also visit every other binding that overlaps it.
+  /// would also visit every other binding that overlaps it, which among thousands takes their square.
   bool has_plain_way(const Send& send, const Delivery& delivery, std::size_t end) {
     const auto door = twins_[send.entry.vertex];
     const auto queue = twins_[delivery.source];

@@ -20,13 +20,13 @@ void mark_upstream(const Graph& graph, std::vector<bool>& marks, bool (*counts)(
 /// Tells whether messages may get from an exchange to a queue, and remembers the answers.
 class ArrivalTest {
  public:
-  explicit ArrivalTest(const Graph& graph, FlowOptions options = {}) : flow_(graph, std::move(options)) {}
+  explicit ArrivalTest(Flow& flow) : flow_(flow) {}
 
   /// False only if none of the keys can. An object of which the source cannot tell counts as a queue.
   bool may_arrive(const Position& start);
 
  private:
-  Flow flow_;
+  Flow& flow_;
   std::map<Position, bool> answers_;
 };
 
