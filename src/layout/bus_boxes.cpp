@@ -29,7 +29,7 @@ std::vector<std::string> names_of_items(const Sketch& sketch) {
     only_kind.push_back(&kind);
   }
   std::vector<std::string> names;
-  for (const Item& item : sketch.items) {
+  for (const SketchItem& item : sketch.items) {
     std::string& name = names.emplace_back(join(title_lines(sketch.diagram.nodes[item.nodes.front()]), " "));
     if (!*only_kind[item.nodes.front()]) name = fmt::format("{} {}", name_of(item.kind), name);
     if (item.nodes.size() > 1) name += fmt::format(" and {} alike", item.nodes.size() - 1);
@@ -87,7 +87,7 @@ Scene BusBoxWriter::badge_key() const {
 
 Box BusBoxWriter::box_for(std::size_t index) const {
   const Spot& spot = plan_.spots[index];
-  const Item& item = sketch_.items[spot.item];
+  const SketchItem& item = sketch_.items[spot.item];
   const bool is_main = plan_.main_spot[spot.item] == index;
   BoxContent content{.is_hub = has_trunk(plan_, spot), .is_repeated = plan_.spot_count[spot.item] > 1};
   if (!spot.lines.empty()) add_labels(sketch_.bundles[spot.lines.front()], content.details);

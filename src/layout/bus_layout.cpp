@@ -22,29 +22,29 @@ constexpr float trunk_width = 2;
 constexpr std::size_t max_feeders_beside_hub = 3;
 constexpr Gaps hub_gaps{row_gap, 2 * stub + 6, 3 * trunk_gap};
 
-/// Where a bundle's line meets a box at the edge of a block.
-struct Port {
+/// Where a bundle's line meets a box at the edge of a subtree.
+struct LineEnd {
   Point at;
   std::size_t bundle = 0;
 };
 
 /// A part of a tree, with the places where lines enter it or, for feeders, leave it.
-struct Block {
+struct Subtree {
   Scene scene;
-  std::vector<Port> ports;
+  std::vector<LineEnd> line_ends;
   std::size_t depth = 1;  ///< The boxes in its longest chain.
 
-  void place(Block other, Point at) {
-    for (const Port& port : other.ports) ports.push_back({port.at + at, port.bundle});
+  void place(Subtree other, Point at) {
+    for (const LineEnd& line_end : other.line_ends) line_ends.push_back({line_end.at + at, line_end.bundle});
     depth = std::max(depth, other.depth);
     scene.place(std::move(other.scene), at);
   }
 
-  void add_below(Block other) {
+  void add_below(Subtree other) {
     place(std::move(other), {0, scene.boxes.empty() ? 0 : scene.height + row_gap});
   }
 
-  double middle() const { return std::round((ports.front().at.y + ports.back().at.y) / 2); }
+  double middle() const { return std::round((line_ends.front().at.y + line_ends.back().at.y) / 2); }
 };
 
 Point left_of(const Box& box) { return touch(box, {box.rect.at.x - 1, box.rect.centre().y}); }
@@ -55,9 +55,10 @@ Path elbow(Point from, double turn, Point to) {
   return {{from, {turn, from.y}, {turn, to.y}, to}};
 }
 
-class Builder {
+class BusDrawer {
  public:
-  explicit Builder(const Sketch& sketch) : sketch_(sketch), plan_(plan_bus(sketch)), writer_(sketch, plan_) {
+  explicit BusDrawer(const Sketch& sketch)
+      : sketch_(sketch), plan_(plan_bus(sketch)), writer_(sketch, plan_) {
     for (std::size_t spot = 0; spot < plan_.spots.size(); ++spot) boxes_.push_back(writer_.box_for(spot));
   }
 
@@ -76,7 +77,7 @@ class Builder {
   /// Large hubs all take the page's width, so that they stack without gaps.
   PartsByRole trees(const std::vector<std::size_t>& roots) {
     std::vector<Scene> parts(roots.size());
-    std::map<std::size_t, std::vector<Block>> hubs;
+    std::map<std::size_t, std::vector<Subtree>> hubs;
     std::map<std::size_t, double> areas;
     double area = 0;
     for (std::size_t i = 0; i < roots.size(); ++i) {
@@ -87,15 +88,15 @@ class Builder {
         continue;
       }
       hubs[i] = branches_of(root);
-      for (const Block& block : hubs[i]) areas[i] += area_of(block.scene);
+      for (const Subtree& subtree : hubs[i]) areas[i] += area_of(subtree.scene);
       area += areas[i];
     }
     const double page = page_width(area);
     const double gap = part_gap(page);
-    for (auto& [i, blocks] : hubs) {
+    for (auto& [i, subtrees] : hubs) {
       // A half, a third or a quarter of the page, less the gap, lets smaller hubs stand side by side.
       const double across = std::max(1.0, std::floor(page / page_width(areas[i])));
-      parts[i] = trunk(roots[i], std::move(blocks), (page + gap) / across - gap);
+      parts[i] = trunk(roots[i], std::move(subtrees), (page + gap) / across - gap);
     }
     PartsByRole by_role;
     for (std::size_t i = 0; i < roots.size(); ++i) {
@@ -121,14 +122,14 @@ class Builder {
 
   Box take_box(std::size_t spot) { return std::move(boxes_[spot]); }
 
-  Block single(std::size_t index) {
+  Subtree single(std::size_t index) {
     const Spot& spot = plan_.spots[index];
-    Block block;
-    block.scene.place(take_box(index), {});
-    const Box& box = block.scene.boxes.front();
-    block.ports = {
+    Subtree subtree;
+    subtree.scene.place(take_box(index), {});
+    const Box& box = subtree.scene.boxes.front();
+    subtree.line_ends = {
         {spot.is_feeder ? right_of(box) : left_of(box), spot.lines.empty() ? 0 : spot.lines.front()}};
-    return block;
+    return subtree;
   }
 
   /// Boxes of about one width get the same, so that what follows them lines up.
@@ -146,43 +147,44 @@ class Builder {
     }
   }
 
-  std::vector<Block> branches_of(const Spot& spot) {
+  std::vector<Subtree> branches_of(const Spot& spot) {
     even_out(spot.children);
-    std::vector<Block> blocks;
-    for (const std::size_t child : spot.children) blocks.push_back(branch(child));
-    return blocks;
+    std::vector<Subtree> subtrees;
+    for (const std::size_t child : spot.children) subtrees.push_back(branch(child));
+    return subtrees;
   }
 
   /// A spot with its twins under it, and all that they send to on their right.
-  Block branch(std::size_t index) {
+  Subtree branch(std::size_t index) {
     const Spot& spot = plan_.spots[index];
-    Block senders = single(index);
+    Subtree senders = single(index);
     for (const std::size_t twin : spot.twins) senders.add_below(single(twin));
     if (spot.children.empty()) return senders;
-    Block receivers;
-    for (Block& block : branches_of(spot)) receivers.add_below(std::move(block));
+    Subtree receivers;
+    for (Subtree& subtree : branches_of(spot)) receivers.add_below(std::move(subtree));
 
     const double middle = std::max(senders.middle(), receivers.middle());
     const double gather = senders.scene.width + stub * 2 / 3;
     const double spread = gather + (spot.twins.empty() || spot.children.size() == 1 ? 0 : stub / 2);
     const Point receivers_at{spread + stub, middle - receivers.middle()};
     const Point senders_at{0, middle - senders.middle()};
-    Block block;
-    block.place(std::move(senders), senders_at);
+    Subtree subtree;
+    subtree.place(std::move(senders), senders_at);
     if (spot.twins.empty()) {
-      const Point start = right_of(block.scene.boxes.front());
-      for (const Port& port : receivers.ports) {
-        block.scene.wires.push_back(wire(elbow(start, spread, port.at + receivers_at), port.bundle));
+      const Point start = right_of(subtree.scene.boxes.front());
+      for (const LineEnd& line_end : receivers.line_ends) {
+        subtree.scene.wires.push_back(
+            wire(elbow(start, spread, line_end.at + receivers_at), line_end.bundle));
       }
     } else {
       for (std::size_t i = 0; i < spot.children.size(); ++i) {
-        join_twins(block.scene, plan_.spots[spot.children[i]].lines, {gather, middle}, spread,
-                   receivers.ports[i].at + receivers_at);
+        join_twins(subtree.scene, plan_.spots[spot.children[i]].lines, {gather, middle}, spread,
+                   receivers.line_ends[i].at + receivers_at);
       }
     }
-    block.depth = receivers.depth + 1;
-    block.scene.place(std::move(receivers.scene), receivers_at);
-    return block;
+    subtree.depth = receivers.depth + 1;
+    subtree.scene.place(std::move(receivers.scene), receivers_at);
+    return subtree;
   }
 
   /// The lines of all twins meet at one point, and go on together.
@@ -196,24 +198,24 @@ class Builder {
     }
   }
 
-  Block with_feeders(std::size_t root, Block tree) {
+  Subtree with_feeders(std::size_t root, Subtree tree) {
     const std::vector<std::size_t>& spots = plan_.spots[root].feeders;
     if (spots.empty()) return tree;
     even_out(spots);
-    Block feeders;
+    Subtree feeders;
     for (const std::size_t spot : spots) feeders.add_below(single(spot));
     const double middle = std::max(feeders.middle(), tree.middle());
     const double turn = feeders.scene.width + stub * 2 / 3;
     const Point feeders_at{0, middle - feeders.middle()};
     const Point tree_at{turn + stub, middle - tree.middle()};
-    Block block;
-    block.place(std::move(tree), tree_at);
-    for (const Port& port : feeders.ports) {
-      block.scene.wires.push_back(
-          wire(elbow(port.at + feeders_at, turn, block.ports.front().at), port.bundle));
+    Subtree subtree;
+    subtree.place(std::move(tree), tree_at);
+    for (const LineEnd& line_end : feeders.line_ends) {
+      subtree.scene.wires.push_back(
+          wire(elbow(line_end.at + feeders_at, turn, subtree.line_ends.front().at), line_end.bundle));
     }
-    block.scene.place(std::move(feeders.scene), feeders_at);
-    return block;
+    subtree.scene.place(std::move(feeders.scene), feeders_at);
+    return subtree;
   }
 
   /// A hub below rows of feeders, each row with a line under it that leads to the hub. The hub's box is
@@ -248,17 +250,17 @@ class Builder {
   }
 
   /// The hub on top, a trunk along the top of each band of columns, and a spine down the left of each column.
-  Scene trunk(std::size_t root, std::vector<Block> blocks, double width) {
+  Scene trunk(std::size_t root, std::vector<Subtree> subtrees, double width) {
     const bool has_few_feeders = plan_.spots[root].feeders.size() <= max_feeders_beside_hub;
     Scene scene = has_few_feeders ? with_feeders(root, single(root)).scene : under_feeders(root, width);
     const Rect hub = scene.boxes.front().rect;
     // Longer chains go last, where they widen fewer columns.
-    const auto length = [](const Block& block) { return std::max<std::size_t>(2, block.depth); };
-    std::stable_sort(blocks.begin(), blocks.end(),
+    const auto length = [](const Subtree& subtree) { return std::max<std::size_t>(2, subtree.depth); };
+    std::stable_sort(subtrees.begin(), subtrees.end(),
                      [&](const auto& a, const auto& b) { return length(a) < length(b); });
     std::vector<Size> sizes;
-    sizes.reserve(blocks.size());
-    for (const Block& block : blocks) sizes.push_back(block.scene);
+    sizes.reserve(subtrees.size());
+    for (const Subtree& subtree : subtrees) sizes.push_back(subtree.scene);
     const Point origin{stub + trunk_gap, scene.height + 2 * trunk_gap};
     const std::vector<Point> corners = in_columns(sizes, width - origin.x, hub_gaps);
 
@@ -272,7 +274,7 @@ class Builder {
     };
     std::vector<Wire> spines;
     double rail = first_rail;
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
+    for (std::size_t i = 0; i < subtrees.size(); ++i) {
       const Point at = origin + corners[i];
       const double x = at.x - stub;
       if (i == 0 || corners[i].x != corners[i - 1].x ||
@@ -283,14 +285,14 @@ class Builder {
         way.insert(way.end(), 2, {x, rail});
         spines.push_back(start_wire(std::move(way)));
       }
-      for (const Port& port : blocks[i].ports) {
-        const Point end = port.at + at;
-        scene.wires.push_back(wire({{{x, end.y}, end}}, port.bundle));
-        const Indexes edges = sketch_.bundles[port.bundle].edges;
+      for (const LineEnd& line_end : subtrees[i].line_ends) {
+        const Point end = line_end.at + at;
+        scene.wires.push_back(wire({{{x, end.y}, end}}, line_end.bundle));
+        const Indexes edges = sketch_.bundles[line_end.bundle].edges;
         spines.back().edges.insert(spines.back().edges.end(), edges.begin(), edges.end());
         spines.back().path.points.back().y = end.y;
       }
-      scene.place(std::move(blocks[i].scene), at);
+      scene.place(std::move(subtrees[i].scene), at);
     }
     std::ranges::move(spines, std::back_inserter(scene.wires));
     return scene;
@@ -304,6 +306,6 @@ class Builder {
 
 }  // namespace
 
-Scene bus_layout(const Diagram& diagram) { return Builder(folded_sketch(diagram)).build(); }
+Scene bus_layout(const Diagram& diagram) { return BusDrawer(folded_sketch(diagram)).build(); }
 
 }  // namespace rabbitmq_graph

@@ -9,7 +9,7 @@ constexpr std::size_t min_stages = 5;
 constexpr std::size_t max_lines_from_a_stage = 8;
 constexpr std::ptrdiff_t max_entries = 3;
 
-std::vector<std::size_t> to_exchanges(const Sketch& sketch, const Item& item) {
+std::vector<std::size_t> to_exchanges(const Sketch& sketch, const SketchItem& item) {
   std::vector<std::size_t> lines;
   for (const std::size_t line : item.out) {
     const Bundle& bundle = sketch.bundles[line];
@@ -20,11 +20,11 @@ std::vector<std::size_t> to_exchanges(const Sketch& sketch, const Item& item) {
 }
 
 /// An exchange's binding to the only exchange that it feeds, if nothing else but detours leads there.
-std::optional<std::size_t> sole_link(const Sketch& sketch, const Item& item) {
+std::optional<std::size_t> sole_link(const Sketch& sketch, const SketchItem& item) {
   const std::vector<std::size_t> lines = to_exchanges(sketch, item);
   if (item.kind != Kind::exchange || lines.size() != 1 || item.out.size() > max_lines_from_a_stage)
     return std::nullopt;
-  const Item& next = sketch.items[sketch.bundles[lines.front()].to];
+  const SketchItem& next = sketch.items[sketch.bundles[lines.front()].to];
   const auto is_no_rival = [&](std::size_t line) {
     return line == lines.front() || is_detour(sketch.bundles[line]);
   };
@@ -52,7 +52,7 @@ std::vector<Supply> supply_of(const Sketch& sketch) {
 std::vector<std::optional<std::size_t>> stage_lines(const Sketch& sketch) {
   std::vector<std::optional<std::size_t>> link;
   std::vector<bool> is_linked_to(sketch.items.size());
-  for (const Item& item : sketch.items) {
+  for (const SketchItem& item : sketch.items) {
     if (link.emplace_back(sole_link(sketch, item))) is_linked_to[sketch.bundles[*link.back()].to] = true;
   }
   // A ring has no head, and is left for the planner to cut.
@@ -69,7 +69,7 @@ std::vector<std::optional<std::size_t>> stage_lines(const Sketch& sketch) {
 
 std::vector<bool> entries_of(const Sketch& sketch) {
   std::vector<bool> entries;
-  for (const Item& item : sketch.items) {
+  for (const SketchItem& item : sketch.items) {
     const auto from_exchange = [&](auto line) {
       return sketch.items[sketch.bundles[line].from].kind == Kind::exchange;
     };

@@ -35,11 +35,11 @@ constexpr std::size_t max_lines_for_each_group = 3;
 /// Dot is at its best on a few nodes with not many more lines, evenly spread; beyond that, it draws a tangle.
 /// Many nodes without a line are better in stacks.
 bool suits_dot(const Sketch& sketch) {
-  const auto lines_at = [](const Item& item) { return item.in.size() + item.out.size(); };
+  const auto lines_at = [](const SketchItem& item) { return item.in.size() + item.out.size(); };
   return sketch.items.size() <= max_dot_nodes && sketch.bundles.size() <= sketch.items.size() * 5 / 4 + 8 &&
          std::cmp_less_equal(std::ranges::count(sketch.items, 0U, lines_at), max_unconnected) &&
          std::ranges::all_of(sketch.items,
-                             [&](const Item& item) { return lines_at(item) <= max_lines_at_a_box; }) &&
+                             [&](const SketchItem& item) { return lines_at(item) <= max_lines_at_a_box; }) &&
          std::ranges::all_of(sketch.bundles, [](const Bundle& bundle) {
            return bundle.labels.size() <= max_labels_on_a_line;
          });

@@ -14,7 +14,7 @@ std::vector<std::size_t> flow_order(const Sketch& sketch) {
   std::vector<std::size_t> starts(count);
   std::iota(starts.begin(), starts.end(), 0);
   const auto lateness = [&](std::size_t index) {
-    const Item& item = sketch.items[index];
+    const SketchItem& item = sketch.items[index];
     const auto is_main = [&](std::size_t line) { return !is_detour(sketch.bundles[line]); };
     const bool is_on_detour = !item.in.empty() && std::ranges::none_of(item.in, is_main);
     return std::tuple(is_on_detour, -std::ranges::count_if(item.out, is_main), item.in.size());

@@ -19,7 +19,7 @@ constexpr double arrow_room = 10;   ///< A line is upright for its last stretch.
 constexpr double corner_room = 14;  ///< No line meets a box at its corner.
 constexpr double port_pitch = 16;
 
-std::vector<Text> what_arrives(const Sketch& sketch, const Item& item) {
+std::vector<Text> what_arrives(const Sketch& sketch, const SketchItem& item) {
   std::vector<Text> lines;
   for (const std::size_t index : item.in) {
     const Bundle& bundle = sketch.bundles[index];
@@ -38,7 +38,7 @@ class LayerDrawer {
  public:
   LayerDrawer(const Sketch& sketch, double width) : sketch_(sketch) {
     std::vector<double> widths;
-    for (const Item& item : sketch.items) {
+    for (const SketchItem& item : sketch.items) {
       scene_.boxes.push_back(make_box(sketch.diagram, item.nodes, {what_arrives(sketch, item)}));
       widths.push_back(scene_.boxes.back().rect.width);
     }

@@ -52,7 +52,7 @@ Box count_chip(const Crossing& crossing, std::size_t largest, double width) {
 
 Scene column_of_boxes(const Sketch& sketch) {
   Scene scene;
-  for (const Item& item : sketch.items) {
+  for (const SketchItem& item : sketch.items) {
     Box box = make_box(sketch.diagram, item.nodes, {.joins_captions = true});
     scene.place(std::move(box), {0, scene.boxes.empty() ? 0 : scene.height + matrix_row_gap});
   }
@@ -73,7 +73,7 @@ Scene matrix_layout(const Sketch& sketch) {
 
   std::vector<double> lanes;
   double next_lane = scene.width + 24 + chip_width / 2;
-  for (const Item& item : sketch.items)
+  for (const SketchItem& item : sketch.items)
     lanes.push_back(std::exchange(next_lane, next_lane + (item.in.empty() ? 0 : pitch)));
 
   const auto port = [&](std::size_t item, double offset) {

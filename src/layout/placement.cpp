@@ -194,7 +194,7 @@ Placement solve(const std::string& engine, const Puzzle& puzzle) {
 }
 
 /// Lists of plain values, as they go from the child to us.
-struct Message {
+struct Parcel {
   std::string bytes;
   std::size_t read = 0;
 
@@ -227,29 +227,29 @@ std::vector<Placement> place_with(const std::string& engine, const std::vector<P
                                   std::chrono::seconds limit) {
   ChildResult result = run_in_child(
       [&](std::FILE* stream) {
-        Message message;
+        Parcel parcel;
         for (const Puzzle& puzzle : puzzles) {
           const Placement placement = solve(engine, puzzle);
-          message.put(std::vector<Size>{placement});
-          message.put(placement.frames);
-          message.put(placement.centres);
-          message.put(placement.label_centres);
-          for (const auto& curve : placement.curves) message.put(curve);
+          parcel.put(std::vector<Size>{placement});
+          parcel.put(placement.frames);
+          parcel.put(placement.centres);
+          parcel.put(placement.label_centres);
+          for (const auto& curve : placement.curves) parcel.put(curve);
         }
-        std::fwrite(message.bytes.data(), 1, message.bytes.size(), stream);
+        std::fwrite(parcel.bytes.data(), 1, parcel.bytes.size(), stream);
       },
       limit);
   if (!result.succeeded) {
     throw Error("Graphviz could not place the diagram with --layout={} ({}); use --layout=bus", engine,
                 result.bytes);
   }
-  Message message{std::move(result.bytes)};
+  Parcel parcel{std::move(result.bytes)};
   std::vector<Placement> placements;
   for (const Puzzle& puzzle : puzzles) {
-    Placement placement{message.take<Size>().front(), message.take<Rect>(), message.take<Point>(),
-                        message.take<Point>()};
+    Placement placement{parcel.take<Size>().front(), parcel.take<Rect>(), parcel.take<Point>(),
+                        parcel.take<Point>()};
     for (std::size_t i = 0; i < 2 * puzzle.lines.size(); ++i)
-      placement.curves.push_back(message.take<Point>());
+      placement.curves.push_back(parcel.take<Point>());
     placements.push_back(std::move(placement));
   }
   return placements;

@@ -62,8 +62,8 @@ void describe_bundle(Bundle& bundle, const Diagram& diagram) {
 }
 
 void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
-  using Line = std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>;
-  std::map<Line, std::vector<std::size_t>> lines;
+  using BundleKey = std::tuple<std::size_t, std::size_t, ConnectionKind, bool, Change>;
+  std::map<BundleKey, std::vector<std::size_t>> lines;
   for (std::size_t index = 0; index < sketch.diagram.edges.size(); ++index) {
     const Edge& edge = sketch.diagram.edges[index];
     const Change change = line_for_each_look ? edge.change : Change::none;
@@ -81,10 +81,10 @@ void add_bundles(Sketch& sketch, const std::vector<std::size_t>& item_of, bool l
 
 /// `item_of` numbers the items from 0, without a gap.
 Sketch sketch_of(const Diagram& diagram, const std::vector<std::size_t>& item_of, bool line_for_each_look) {
-  Sketch sketch{diagram, std::vector<Item>(item_of.empty() ? 0 : std::ranges::max(item_of) + 1)};
+  Sketch sketch{diagram, std::vector<SketchItem>(item_of.empty() ? 0 : std::ranges::max(item_of) + 1)};
   const std::vector<std::string_view> frames = frame_of_nodes(diagram);
   for (std::size_t node = 0; node < item_of.size(); ++node) {
-    Item& item = sketch.items[item_of[node]];
+    SketchItem& item = sketch.items[item_of[node]];
     if (item.nodes.empty()) item = {{}, diagram.nodes[node].ref.kind, frames[node]};
     item.nodes.push_back(node);
   }

@@ -16,7 +16,7 @@ using Indexes = std::span<const std::size_t>;
 inline constexpr std::size_t max_stack_lines = 12;
 
 /// What gets one box: a node, or queues that differ only in their names.
-struct Item {
+struct SketchItem {
   std::vector<std::size_t> nodes;
   Kind kind = Kind::queue;
   std::string_view frame;       ///< The vhost to draw around it, if any.
@@ -48,7 +48,7 @@ inline bool is_detour(const Bundle& bundle) {
 /// A Diagram with what is alike put together. Every node is in one item, and every edge in one bundle.
 struct Sketch {
   const Diagram& diagram;
-  std::vector<Item> items;
+  std::vector<SketchItem> items;
   std::vector<Bundle> bundles;
 
   const Node& node_of(std::size_t item) const { return diagram.nodes[items[item].nodes.front()]; }

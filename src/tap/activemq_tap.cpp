@@ -143,8 +143,8 @@ std::string broker_of_client(Jolokia& jolokia, const std::string& client_id) {
   throw Error("--activemq-url and --stomp-url are not the same broker");
 }
 
-Connections connections_in(const std::vector<Bean>& beans) {
-  Connections connections;
+ConnectionListing connections_in(const std::vector<Bean>& beans) {
+  ConnectionListing connections;
   for (const Bean& bean : beans) {
     const std::string id = text_of(bean.attributes, "ConnectionId");
     if (id.empty()) continue;

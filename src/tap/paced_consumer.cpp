@@ -41,10 +41,10 @@ std::optional<AmqpDelivery> PacedConsumer::take() {
 
 void PacedConsumer::adapt() {
   const bool have_been_small = recent_bytes_ <= most_bytes_in_transit;
-  if (stage_ == Stage::calm && taken_ >= steady_prefetch) {
+  if (phase_ == Phase::calm && taken_ >= steady_prefetch) {
     const bool are_small = taken_bytes_ / steady_prefetch * most_in_flood_transit <= most_bytes_in_transit;
     if (are_small && have_been_small && connection_->depth_of(queue_) > steady_prefetch) open_floodgate();
-  } else if (stage_ == Stage::flood && Clock::now() > reviewed_at_ + flood_review_interval) {
+  } else if (phase_ == Phase::flood && Clock::now() > reviewed_at_ + flood_review_interval) {
     if (taken_ < least_in_flood || !have_been_small) close_floodgate();
   } else {
     return;
@@ -56,29 +56,29 @@ void PacedConsumer::adapt() {
 
 void PacedConsumer::open_floodgate() {
   connection_->consume(queue_, flood_consumer, std::nullopt);
-  stage_ = Stage::flood;
+  phase_ = Phase::flood;
 }
 
 void PacedConsumer::close_floodgate() {
-  if (stage_ != Stage::flood) return;
+  if (phase_ != Phase::flood) return;
   connection_->cancel(flood_consumer);
-  stage_ = Stage::calm;
+  phase_ = Phase::calm;
   taken_ = 0;
   taken_bytes_ = 0;
 }
 
 void PacedConsumer::wind_down() {
-  if (stage_ == Stage::calm) open_floodgate();
+  if (phase_ == Phase::calm) open_floodgate();
   connection_->cancel(steady_consumer);
-  stage_ = Stage::emptying;
+  phase_ = Phase::emptying;
 }
 
 void PacedConsumer::note_silence() {
-  if (stage_ == Stage::cancelled) {
-    stage_ = Stage::drained;
-  } else if (stage_ == Stage::emptying && connection_->depth_of(queue_) == 0) {
+  if (phase_ == Phase::cancelled) {
+    phase_ = Phase::drained;
+  } else if (phase_ == Phase::emptying && connection_->depth_of(queue_) == 0) {
     connection_->cancel(flood_consumer);
-    stage_ = Stage::cancelled;
+    phase_ = Phase::cancelled;
   }
 }
 

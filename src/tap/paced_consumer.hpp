@@ -23,18 +23,18 @@ class PacedConsumer {
   std::optional<AmqpDelivery> take();
 
   /// Whether `take` must be called again soon, even if nothing arrives.
-  bool has_timer() const { return stage_ != Stage::calm && !is_drained(); }
+  bool has_timer() const { return phase_ != Phase::calm && !is_drained(); }
 
   /// Leaves only the consumer with the low limit, until `take` meets a flood again.
   void close_floodgate();
 
   /// Call it once the queue gets no new messages.
   void wind_down();
-  bool is_drained() const { return stage_ == Stage::drained; }
+  bool is_drained() const { return phase_ == Phase::drained; }
 
  private:
   using Clock = std::chrono::steady_clock;
-  enum class Stage { calm, flood, emptying, cancelled, drained };
+  enum class Phase { calm, flood, emptying, cancelled, drained };
 
   void adapt();
   void open_floodgate();
@@ -43,8 +43,8 @@ class PacedConsumer {
   AmqpConnection* connection_;
   std::string queue_;
   bool with_bodies_;
-  Stage stage_ = Stage::calm;
-  std::size_t taken_ = 0;  ///< Since the stage was last reviewed.
+  Phase phase_ = Phase::calm;
+  std::size_t taken_ = 0;  ///< Since the phase was last reviewed.
   double taken_bytes_ = 0;
   double recent_bytes_ = 0;  ///< About the size of the last 200 messages.
   Clock::time_point reviewed_at_;

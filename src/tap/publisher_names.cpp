@@ -39,40 +39,40 @@ PublisherNames::PublisherNames(TapStore& store, ConnectionLister list)
 std::int64_t PublisherNames::row_of(const MessageSender& sender) {
   const Clock::time_point now = Clock::now();
   const auto [found, is_new] = senders_.try_emplace(sender);
-  Entry& entry = found->second;
+  SenderState& state = found->second;
   if (is_new) {
-    entry.row = store_.add_publisher(sender);
-    entry.first_seen = now;
-    name(sender, entry);
-    entry.is_settled = entry.was_described;
-    if (!entry.is_settled) ++waiting_;
+    state.row = store_.add_publisher(sender);
+    state.first_seen = now;
+    name(sender, state);
+    state.is_settled = state.was_described;
+    if (!state.is_settled) ++waiting_;
   }
-  entry.last_seen = now;
-  return entry.row;
+  state.last_seen = now;
+  return state.row;
 }
 
-void PublisherNames::name(const MessageSender& sender, Entry& entry) {
+void PublisherNames::name(const MessageSender& sender, SenderState& state) {
   const auto listed = connections_.open.find(sender.connection);
   const bool is_described = listed != connections_.open.end() && listed->second;
-  if (entry.was_described && !is_described) return;
-  entry.was_described = is_described;
+  if (state.was_described && !is_described) return;
+  state.was_described = is_described;
   PublisherDetails details = details_of(sender, is_described ? *listed->second : ClientConnection(),
                                         connections_.shared_accounts.contains(sender.account));
-  if (entry.stored) {
+  if (state.stored) {
     // What is known stays known when a process cancels its consumers to stop, or when the others of its
     // account stop and leave it looking like the only one.
-    const bool is_stopping = details.consumes.size() < entry.stored->consumes.size();
-    const bool is_left_alone = entry.stored->application.named_by == Naming::queue &&
+    const bool is_stopping = details.consumes.size() < state.stored->consumes.size();
+    const bool is_left_alone = state.stored->application.named_by == Naming::queue &&
                                details.application.named_by == Naming::account;
-    if (is_stopping || is_left_alone || details == *entry.stored) return;
+    if (is_stopping || is_left_alone || details == *state.stored) return;
   }
-  store_.name_publisher(entry.row, details);
-  entry.stored = std::move(details);
+  store_.name_publisher(state.row, details);
+  state.stored = std::move(details);
 }
 
 void PublisherNames::update() {
   if (const auto outcome = inquiry_.take()) {
-    take_listing(outcome->answer ? (*outcome->answer)() : Connections());
+    take_listing(outcome->answer ? (*outcome->answer)() : ConnectionListing());
     listed_at_ = outcome->asked_at;
     has_asked_ = true;
   }
@@ -80,27 +80,27 @@ void PublisherNames::update() {
   inquiry_.ask_after(waiting_ > 0 ? 100ms : 1s);
 }
 
-void PublisherNames::take_listing(Connections connections) {
+void PublisherNames::take_listing(ConnectionListing connections) {
   connections.shared_accounts.merge(connections_.shared_accounts);
   connections_ = std::move(connections);
   for (const auto& [sender, stream] : connections_.stream_publishers) {
     if (store_.runs().contains(sender.vhost)) store_.add_stream_publisher(row_of(sender), stream);
   }
-  for (auto& [sender, entry] : senders_) {
-    if (entry.was_described || !entry.is_settled) name(sender, entry);
+  for (auto& [sender, state] : senders_) {
+    if (state.was_described || !state.is_settled) name(sender, state);
   }
 }
 
 void PublisherNames::review_senders() {
   const Clock::time_point now = Clock::now();
   for (auto each = senders_.begin(); each != senders_.end();) {
-    Entry& entry = each->second;
-    const bool is_idle = now > entry.last_seen + idle_limit;
-    if (!entry.is_settled) {
-      const bool has_closed = listed_at_ > entry.first_seen + listing_delay &&
+    SenderState& state = each->second;
+    const bool is_idle = now > state.last_seen + idle_limit;
+    if (!state.is_settled) {
+      const bool has_closed = listed_at_ > state.first_seen + listing_delay &&
                               !connections_.open.contains(each->first.connection);
-      entry.is_settled = entry.was_described || has_closed || is_idle;
-      if (entry.is_settled) --waiting_;
+      state.is_settled = state.was_described || has_closed || is_idle;
+      if (state.is_settled) --waiting_;
     }
     each = is_idle ? senders_.erase(each) : std::next(each);
   }

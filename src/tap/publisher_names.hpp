@@ -15,7 +15,7 @@
 namespace rabbitmq_graph {
 
 /// A broker's clients at one moment.
-struct Connections {
+struct ConnectionListing {
   /// By the broker's name for them, with nothing for one that it has yet to describe.
   std::map<std::string, std::optional<ClientConnection>, std::less<>> open;
   std::set<std::string> shared_accounts;  ///< Those that several applications read with.
@@ -25,7 +25,7 @@ struct Connections {
 
 /// Asks the broker, on another thread and one call at a time. What it returns names the clients, and is
 /// called on the first thread, to which the patterns for names must keep.
-using ConnectionLister = std::function<std::function<Connections()>()>;
+using ConnectionLister = std::function<std::function<ConnectionListing()>()>;
 
 /// Gives each sender a row in the store, named at once by what its messages say, and again whenever the
 /// broker tells more of its connection. Reading messages never waits for the broker's answer.
@@ -45,7 +45,7 @@ class PublisherNames {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Entry {
+  struct SenderState {
     std::int64_t row = 0;
     Clock::time_point first_seen;
     Clock::time_point last_seen;
@@ -54,17 +54,17 @@ class PublisherNames {
     std::optional<PublisherDetails> stored;
   };
 
-  void name(const MessageSender& sender, Entry& entry);
-  void take_listing(Connections connections);
+  void name(const MessageSender& sender, SenderState& state);
+  void take_listing(ConnectionListing connections);
   void review_senders();
 
   TapStore& store_;
-  std::map<MessageSender, Entry> senders_;
+  std::map<MessageSender, SenderState> senders_;
   std::size_t waiting_ = 0;
-  Connections connections_;
+  ConnectionListing connections_;
   bool has_asked_ = false;
   Clock::time_point listed_at_;  ///< When `connections_` was asked for.
-  Inquiry<std::function<Connections()>> inquiry_;
+  Inquiry<std::function<ConnectionListing()>> inquiry_;
 };
 
 }  // namespace rabbitmq_graph

@@ -29,7 +29,7 @@ class RabbitMqClients {
     api_.wait();
   }
 
-  Connections name() {
+  ConnectionListing name() {
     std::vector<Binding> bindings;
     for (const auto& entry : bindings_)
       bindings.insert(bindings.end(), entry.second.begin(), entry.second.end());
@@ -86,7 +86,7 @@ class RabbitMqClients {
 
   ManagementApi api_;
   LiveClients clients_;
-  Connections found_;
+  ConnectionListing found_;
   std::map<Ref, std::vector<Binding>> bindings_;  ///< Of the queues whose readers are known by them.
   std::set<Ref> wanted_;                          ///< Such queues that are new.
   bool misses_stream_publishers_ = false;

@@ -76,7 +76,7 @@ std::string json_text(const nlohmann::json& value) {
 
 }  // namespace
 
-TapStore::File::File(std::string path) : path_(std::move(path)) {
+TapStore::LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   is_new_ = !fs::exists(fs::symlink_status(path_, ignored));
@@ -91,7 +91,7 @@ TapStore::File::File(std::string path) : path_(std::move(path)) {
   }
 }
 
-TapStore::File::~File() {
+TapStore::LockedFile::~LockedFile() {
   if (is_new_ && !is_used_) unlink(path_.c_str());
   close(descriptor_);
 }

@@ -61,11 +61,11 @@ class TapStore {
 
  private:
   /// The file, private to its owner and locked. A new one that holds nothing is removed again.
-  class File {
+  class LockedFile {
    public:
-    explicit File(std::string path);
-    File(File&&) = delete;
-    ~File();
+    explicit LockedFile(std::string path);
+    LockedFile(LockedFile&&) = delete;
+    ~LockedFile();
     void set_used(bool is_used) { is_used_ = is_used; }
 
    private:
@@ -77,7 +77,7 @@ class TapStore {
 
   Database& prepared();
 
-  File file_;
+  LockedFile file_;
   Database database_;
   Database::Statement insert_publisher_;
   Database::Statement update_publisher_;

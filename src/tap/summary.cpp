@@ -23,7 +23,7 @@ constexpr const char* grouped_messages = R"(
 using Row = std::vector<std::string>;
 
 /// The busiest rows, and how much there is in all.
-struct Table {
+struct SummaryTable {
   std::vector<Row> rows;
   std::size_t all_rows = 0;
   std::size_t messages = 0;
@@ -80,8 +80,8 @@ std::string summarise_runs(const TapStore& store) {
   const bool is_activemq = run.text(0) == "activemq";
   const bool shows_vhosts = store.runs().size() > 1;
 
-  Table routed;
-  Table lost;
+  SummaryTable routed;
+  SummaryTable lost;
   Database::Statement group = store.database().prepare(grouped_messages);
   for (group.with(store.earlier_messages()); group.step();) {
     Row cells{group.text(3), group.text(4), group.text(5)};

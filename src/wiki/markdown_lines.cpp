@@ -115,21 +115,21 @@ bool MarkdownLines::opens_fence(std::string_view body) {
 }
 
 PageLine MarkdownLines::take(std::string_view line) {
-  using enum PageLine::Setting;
+  using enum PageLine::Context;
   Cursor cursor(line);
   std::size_t depth = continue_containers(cursor);
   if (in_code() && depth == containers_.size()) {
     const std::string_view body = trim(cursor.rest());
     if (cursor.indent() < code_indent && body.starts_with(fence_) && run_of(body, fence_) == body.size())
       fence_.clear();
-    return {.setting = enclosed_code, .body = body};
+    return {.context = enclosed_code, .body = body};
   }
   fence_.clear();
   while (open_container(cursor, depth)) ++depth;
 
   const std::string_view body = trim(cursor.rest());
   const bool is_deep = cursor.indent() >= code_indent;
-  const PageLine::Setting setting = !is_deep ? text : in_paragraph_ ? indented_text : indented_code;
+  const PageLine::Context context = !is_deep ? text : in_paragraph_ ? indented_text : indented_code;
   const bool is_paragraph =
       !body.empty() && (is_deep ? in_paragraph_
                                 : !opens_fence(body) && !body.starts_with('#') && !body.starts_with("<!--") &&
@@ -138,7 +138,7 @@ PageLine MarkdownLines::take(std::string_view line) {
   if (!is_paragraph || !in_paragraph_) containers_.resize(depth);
   if (!is_deep && is_admonition(body)) containers_.push_back(cursor.indent() + code_indent);
   in_paragraph_ = is_paragraph;
-  return {setting, cursor.margin(), body, without_code_spans(body)};
+  return {context, cursor.margin(), body, without_code_spans(body)};
 }
 
 }  // namespace rabbitmq_graph

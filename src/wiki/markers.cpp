@@ -24,12 +24,12 @@ class BlockFinder {
   /// The line and its `newline` lie between those offsets.
   void take(const PageLine& line, std::string_view newline, std::size_t start, std::size_t next) {
     ++number_;
-    if (line.setting != PageLine::Setting::enclosed_code) hidden_marker_ = 0;
+    if (line.context != PageLine::Context::enclosed_code) hidden_marker_ = 0;
     if (!is_live_marker(line)) return;
     const std::optional<std::string> options = options_in(line.body);
     if (options && in_block_) fail_without_end("");
     if (!options && !in_block_) fail(number_, "this end marker has no marker before it");
-    if (options && line.setting == PageLine::Setting::indented_text)
+    if (options && line.context == PageLine::Context::indented_text)
       fail(number_,
            "this marker is indented as code but follows text; indent it less, or put an example in a fence");
     if (options) {
@@ -49,14 +49,14 @@ class BlockFinder {
  private:
   bool is_live_marker(const PageLine& line) {
     if (line.body.find("rabbitmq-graph") == std::string_view::npos) return false;
-    if (line.setting == PageLine::Setting::enclosed_code) {
+    if (line.context == PageLine::Context::enclosed_code) {
       if (!at_start_.matches(line.body)) return false;
       if (in_block_) fail_without_end(", or close the code that hides it");
       if (hidden_marker_ == 0) hidden_marker_ = number_;
       return false;
     }
     // What we write into a block holds no examples, so there every marker counts.
-    return (in_block_ || line.setting != PageLine::Setting::indented_code) && anywhere_.matches(line.prose);
+    return (in_block_ || line.context != PageLine::Context::indented_code) && anywhere_.matches(line.prose);
   }
 
   /// Nothing for an end marker.

@@ -9,14 +9,14 @@ namespace rabbitmq_graph {
 
 /// One line of a page, as far as markers are concerned.
 struct PageLine {
-  enum class Setting {
+  enum class Context {
     text,
     enclosed_code,  ///< In a fence, or in a tag such as `<pre>`.
     indented_code,
     indented_text,  ///< As deep as code, but straight after a paragraph, which it continues.
   };
 
-  Setting setting = Setting::text;
+  Context context = Context::text;
   std::string margin;     ///< What a further line needs in front to be in the same lists and quotes.
   std::string_view body;  ///< Without bullets, quote signs and blanks around it.
   std::string prose;      ///< The body without what is code within the line.

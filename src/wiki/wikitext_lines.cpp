@@ -8,7 +8,7 @@ namespace rabbitmq_graph {
 
 PageLine WikitextLines::take(std::string_view line) {
   constexpr std::array code_tags{"pre", "nowiki", "syntaxhighlight", "source", "graphviz"};
-  PageLine taken{.setting = in_code() ? PageLine::Setting::enclosed_code : PageLine::Setting::text,
+  PageLine taken{.context = in_code() ? PageLine::Context::enclosed_code : PageLine::Context::text,
                  .body = trim(line)};
   for (std::size_t at = 0; at < taken.body.size(); ++at) {
     if (!in_code()) taken.prose += taken.body[at];

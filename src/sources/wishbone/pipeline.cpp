@@ -14,15 +14,15 @@ namespace rabbitmq_graph {
 namespace {
 
 /// One queue of one module.
-struct Port {
+struct ModuleQueue {
   std::string module;
   std::string queue;
-  auto operator<=>(const Port&) const = default;
+  auto operator<=>(const ModuleQueue&) const = default;
 };
 
-struct PortRoute {
-  Port from;
-  Port to;
+struct QueueRoute {
+  ModuleQueue from;
+  ModuleQueue to;
 };
 
 /// What a funnel that every pipeline has, without declaring it, gathers; empty for any other name. Wishbone's
@@ -60,7 +60,7 @@ class Pipeline {
     }
     join_amqp_modules(topology, amqp, broker_host);
     for (const auto& entry : modules_) topology.components.push_back(component_of(entry.second));
-    for (const PortRoute& route : routes_) {
+    for (const QueueRoute& route : routes_) {
       topology.links.push_back(link_of(route));
       for (const std::string& name : {route.from.module, route.to.module}) {
         if (!is_builtin_funnel(name) || modules_.contains(name)) continue;
@@ -81,37 +81,37 @@ class Pipeline {
     static const Pattern form(R"(^\s*([^.>]+)\.([^.>]+?)\s*->\s*([^.>]+)\.([^.>]+?)\s*$)");
     const auto parts = line.IsScalar() ? form.groups(line.Scalar()) : std::nullopt;
     if (!parts) document_.fail(line, R"(a route must read "module.queue -> module.queue")");
-    const PortRoute route{{(*parts)[1], (*parts)[2]}, {(*parts)[3], (*parts)[4]}};
+    const QueueRoute route{{(*parts)[1], (*parts)[2]}, {(*parts)[3], (*parts)[4]}};
     connect(route.from, line);
     connect(route.to, line);
     routes_.push_back(route);
   }
 
-  void connect(const Port& port, const YAML::Node& line) {
-    if (!modules_.contains(port.module) && !is_builtin_funnel(port.module)) {
+  void connect(const ModuleQueue& end, const YAML::Node& line) {
+    if (!modules_.contains(end.module) && !is_builtin_funnel(end.module)) {
       std::vector<std::string> names;
       names.reserve(modules_.size());
       for (const auto& entry : modules_) names.push_back(entry.first);
-      document_.fail(line, fmt::format(R"(the module "{}" is not declared{})", port.module,
-                                       did_you_mean(port.module, names)));
+      document_.fail(line, fmt::format(R"(the module "{}" is not declared{})", end.module,
+                                       did_you_mean(end.module, names)));
     }
-    const std::string funnel = is_version_3_ ? port.queue : "_" + port.queue;
+    const std::string funnel = is_version_3_ ? end.queue : "_" + end.queue;
     if (funnel == "_logs" || funnel == "_metrics") {
       document_.fail(line,
                      fmt::format(R"(the queue "{}.{}" is connected twice: Wishbone itself connects it to {})",
-                                 port.module, port.queue, funnel));
+                                 end.module, end.queue, funnel));
     }
-    const auto [earlier, is_new] = connected_.emplace(port, line);
+    const auto [earlier, is_new] = connected_.emplace(end, line);
     if (!is_new) {
       document_.fail(
           line, fmt::format(R"(the queue "{}.{}" is connected twice, first at {}; use a fanout or a funnel)",
-                            port.module, port.queue, document_.place(earlier->second)));
+                            end.module, end.queue, document_.place(earlier->second)));
     }
   }
 
   Ref node(const std::string& module) const { return {Kind::module, "", prefix_ + module}; }
 
-  Link link_of(const PortRoute& route) const {
+  Link link_of(const QueueRoute& route) const {
     return {ConnectionKind::flow, node(route.from.module), node(route.to.module),
             route.from.queue + " → " + route.to.queue};
   }
@@ -139,7 +139,7 @@ class Pipeline {
       is_the_same = is_the_same && known != nullptr && *known == component_of(entry.second);
     }
     if (!shares_a_name || !is_the_same) return shares_a_name;
-    return !std::all_of(routes_.begin(), routes_.end(), [&](const PortRoute& route) {
+    return !std::all_of(routes_.begin(), routes_.end(), [&](const QueueRoute& route) {
       return std::binary_search(topology.links.begin(), topology.links.end(), link_of(route));
     });
   }
@@ -156,8 +156,8 @@ class Pipeline {
 
   const YamlDocument& document_;
   std::map<std::string, WishboneModule> modules_;
-  std::vector<PortRoute> routes_;
-  std::map<Port, YAML::Node> connected_;
+  std::vector<QueueRoute> routes_;
+  std::map<ModuleQueue, YAML::Node> connected_;
   bool is_version_3_ = false;
   std::string prefix_;
 };
