@@ -100,6 +100,7 @@ class Planner {
     }
   }
 
+  /// A ring of parents is opened at its detour, else at its busiest exchange, which becomes the root.
   void cut_cycles() {
     std::vector<std::size_t> walk_of(sketch_.items.size(), none);
     for (std::size_t start = 0; start < walk_of.size(); ++start) {

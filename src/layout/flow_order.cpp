@@ -1,7 +1,6 @@
 #include "layout/flow_order.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -11,8 +10,7 @@ namespace rabbitmq_graph {
 /// the line which turns back is the retry or the reply, and not the main road.
 std::vector<std::size_t> flow_order(const Sketch& sketch) {
   const std::size_t count = sketch.items.size();
-  std::vector<std::size_t> starts(count);
-  std::iota(starts.begin(), starts.end(), 0);
+  std::vector<std::size_t> starts = count_up(count);
   const auto lateness = [&](std::size_t index) {
     const SketchItem& item = sketch.items[index];
     const auto is_main = [&](std::size_t line) { return !is_detour(sketch.bundles[line]); };
@@ -45,8 +43,7 @@ std::vector<std::size_t> flow_order(const Sketch& sketch) {
 
 std::vector<std::size_t> connected_parts(const Sketch& sketch,
                                          std::vector<std::pair<std::size_t, std::size_t>> joined) {
-  std::vector<std::size_t> leader(sketch.items.size());
-  std::iota(leader.begin(), leader.end(), 0);
+  std::vector<std::size_t> leader = count_up(sketch.items.size());
   const auto find = [&](std::size_t item) {
     while (leader[item] != item) item = leader[item] = leader[leader[item]];
     return item;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -58,8 +57,7 @@ class LayerPlanner {
 
   /// Those at the head of the longest chains come first, since they decide how many rows there are.
   std::vector<std::size_t> items_by_urgency() const {
-    std::vector<std::size_t> items(order_.size());
-    std::iota(items.begin(), items.end(), 0);
+    std::vector<std::size_t> items = count_up(order_.size());
     std::ranges::sort(items, std::greater{}, [&](std::size_t item) { return order_[item]; });
     std::vector<std::size_t> chain(items.size());
     for (const std::size_t item : items) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
-#include <numeric>
 #include <utility>
 
 #include "rabbitmq_graph/support/text.hpp"
@@ -57,9 +56,8 @@ struct Packing : Size {
 /// The tall blocks first, then the others in their order.
 class Packer {
  public:
-  explicit Packer(std::vector<Size> blocks) : blocks_(std::move(blocks)), order_(blocks_.size()) {
+  explicit Packer(std::vector<Size> blocks) : blocks_(std::move(blocks)), order_(count_up(blocks_.size())) {
     page_.corners.resize(blocks_.size());
-    std::iota(order_.begin(), order_.end(), 0);
     const auto rank = [&](std::size_t block) { return std::max(tall_part, blocks_[block].height); };
     std::ranges::stable_sort(order_, std::greater{}, rank);
   }
@@ -179,6 +177,7 @@ Scene framed(Scene content, std::string_view vhost) {
 std::vector<Point> in_columns(const std::vector<Size>& blocks, double width, Gaps gaps) {
   std::vector<Point> corners;
   const std::size_t bands = fill_columns(blocks, width, max_column_height, gaps, corners);
+  // The lowest columns that need no further band are the most even ones.
   double too_low = 0;
   double enough = max_column_height;
   while (enough - too_low > 4) {

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <cstring>
 #include <iterator>
-#include <numeric>
 #include <random>
 #include <utility>
 
 #include "layout/child_process.hpp"
 #include "layout/graphviz.hpp"
 #include "layout/packing.hpp"
+#include "layout/sketch.hpp"
 #include "rabbitmq_graph/error.hpp"
 
 namespace rabbitmq_graph {
@@ -25,8 +25,7 @@ constexpr unsigned retries = 6;
 
 /// Seed 0 is the order as given. The standard fixes this generator's numbers, but not `std::shuffle`'s.
 std::vector<std::size_t> order_of(std::size_t count, unsigned seed) {
-  std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::size_t> order = count_up(count);
   std::mt19937 random(seed);
   for (std::size_t i = 1; seed != 0 && i < count; ++i) std::swap(order[i], order[random() % (i + 1)]);
   return order;

@@ -114,11 +114,6 @@ Point touch(const Box& box, Point outside) {
   return centre + ray * reach;
 }
 
-Rect bounds_of(const Text& text) {
-  const double width = text_width(text.text, text.font);
-  return {text.at - Point{text.centred ? width / 2 : 0, baseline(text.font)}, width, text.font.line_height};
-}
-
 std::vector<Text> hidden_texts_of(const Box& box) {
   std::vector<Text> texts;
   for (const std::string& name : box.searchable) {

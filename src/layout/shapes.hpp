@@ -38,9 +38,6 @@ inline bool has_hollow_head(const EdgeStyle& style) { return style.arrow == Arro
 
 Path rounded_rectangle(const Rect& rect, double radius);
 
-/// The room that a line of text takes.
-Rect bounds_of(const Text& text);
-
 /// A box's `searchable` names, to be drawn unseen over it so that a viewer's search finds them.
 std::vector<Text> hidden_texts_of(const Box& box);
 

@@ -19,12 +19,6 @@ namespace {
 constexpr std::size_t min_folded = 3;
 constexpr std::size_t max_spelt_out_stacks = 10;
 
-std::vector<std::size_t> count_up(std::size_t count) {
-  std::vector<std::size_t> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
-
 /// A line of the services view has all its keys in one label. They get lines that break only between keys.
 std::vector<Label> broken_between_keys(const Label& label) {
   constexpr std::size_t max_length = 34;
@@ -147,6 +141,12 @@ void fold_equal(const Diagram& diagram, const Signatures& signatures, std::vecto
 }
 
 }  // namespace
+
+std::vector<std::size_t> count_up(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
 
 std::string name_stem(const std::string& name) {
   std::string stem = name;

@@ -12,6 +12,9 @@ namespace rabbitmq_graph {
 
 using Indexes = std::span<const std::size_t>;
 
+/// 0, 1, 2 and so on.
+std::vector<std::size_t> count_up(std::size_t count);
+
 /// The most names that a stack of queues lists.
 inline constexpr std::size_t max_stack_lines = 12;
 

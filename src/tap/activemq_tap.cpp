@@ -74,7 +74,7 @@ class Mirrors : public Feed {
                           .queues = {*queue},
                           .size = static_cast<std::int64_t>(frame->body.size())};
     if (with_bodies_) {
-      message.headers = Json(frame->headers).dump(-1, ' ', false, Json::error_handler_t::replace);
+      message.headers = lenient_json_text(frame->headers);
       message.body = std::move(frame->body);
     }
     return message;

@@ -8,6 +8,10 @@
 
 namespace rabbitmq_graph {
 
+std::string lenient_json_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::int64_t milliseconds_since_1970() {
   using std::chrono::system_clock;
   return std::chrono::duration_cast<std::chrono::milliseconds>(system_clock::now().time_since_epoch())

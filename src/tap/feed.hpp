@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "rabbitmq_graph/parse/json_members.hpp"
+
 namespace rabbitmq_graph {
 
 /// What a message tells of who sent it. Any part may be empty.
@@ -49,6 +51,9 @@ class Feed {
   /// Whether the broker had to drop any of that vhost; nothing if that cannot be told.
   virtual std::optional<bool> dropped(const std::string& vhost) = 0;
 };
+
+/// Clients may send any bytes, so those that are not UTF-8 are replaced.
+std::string lenient_json_text(const Json& value);
 
 std::int64_t milliseconds_since_1970();
 

@@ -115,7 +115,7 @@ std::optional<TappedMessage> Firehose::message_in(AmqpDelivery& trace) {
   }
   std::sort(message.queues.begin(), message.queues.end());
   if (with_bodies_) {
-    message.headers = properties.dump(-1, ' ', false, Json::error_handler_t::replace);
+    message.headers = lenient_json_text(properties);
     message.body = std::move(trace.body);
   }
   return message;

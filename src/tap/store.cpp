@@ -7,7 +7,6 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "rabbitmq_graph/error.hpp"
 #include "rabbitmq_graph/sources/tap_store.hpp"
@@ -69,10 +68,6 @@ CREATE TABLE stream_publishers (
 );
 PRAGMA user_version = 2;
 )";
-
-std::string json_text(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 }  // namespace
 
@@ -178,8 +173,8 @@ std::int64_t TapStore::add_publisher(const MessageSender& sender) {
 
 void TapStore::name_publisher(std::int64_t publisher, const PublisherDetails& details) {
   update_publisher_.run(details.connection_name, details.application.name,
-                        name_of(details.application.named_by), details.product, json_text(details.consumes),
-                        publisher);
+                        name_of(details.application.named_by), details.product,
+                        lenient_json_text(details.consumes), publisher);
 }
 
 void TapStore::add_stream_publisher(std::int64_t publisher, const std::string& stream) {
@@ -187,7 +182,7 @@ void TapStore::add_stream_publisher(std::int64_t publisher, const std::string& s
 }
 
 std::int64_t TapStore::add_message(std::int64_t publisher, const TappedMessage& message) {
-  const std::string queues = json_text(message.queues);
+  const std::string queues = lenient_json_text(message.queues);
   insert_message_.run(message.time, publisher, message.exchange, message.routing_key, queues, message.size,
                       message.headers, message.body ? std::optional(Blob{*message.body}) : std::nullopt);
   return database_.last_row_id();

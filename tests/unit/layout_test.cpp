@@ -46,6 +46,11 @@ Diagram random_diagram(unsigned seed, std::size_t max_nodes) {
   return diagram;
 }
 
+Rect bounds_of(const Text& text) {
+  const double width = text_width(text.text, text.font);
+  return {text.at - Point{text.centred ? width / 2 : 0, baseline(text.font)}, width, text.font.line_height};
+}
+
 bool holds(const Rect& outer, const Rect& inner, double slack = 0) {
   return inner.at.x >= outer.at.x - slack && inner.at.y >= outer.at.y - slack &&
          inner.right() <= outer.right() + slack && inner.bottom() <= outer.bottom() + slack;

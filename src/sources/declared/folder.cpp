@@ -98,7 +98,6 @@ void check_terraform(const std::vector<InputFile>& files, const std::string& sou
 }  // namespace
 
 std::vector<InputFile> open_folder(const std::string& path) {
-  static const Pattern source_extension(R"(\.(?:tf|tofu)(?:\.json)?$)");
   std::vector<InputFile> files;
   std::string terraform_source;
   std::size_t bytes = 0;
@@ -106,7 +105,7 @@ std::vector<InputFile> open_folder(const std::string& path) {
     const std::string text = glimpse(each);
     refuse_patches(each, text);
     const std::size_t before = files.size();
-    if (source_extension.matches(each)) {
+    if (names_terraform_source(each)) {
       if (terraform_source.empty() && text.find("\"rabbitmq_") != std::string::npos) terraform_source = each;
     } else if (looks_like_ours(text)) {
       files.push_back(InputFile::open(each));

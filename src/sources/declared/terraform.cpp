@@ -19,10 +19,9 @@ bool is_managed_here(const Json& resource) {
 }
 
 bool is_terraform_source(const InputFile& file) {
-  static const Pattern extension(R"(\.(?:tf|tofu)(?:\.json)?$)");
   static const Pattern block(
       R"((?m)^(?:(?:resource|provider|module|variable)(?: +"[\w-]+"){1,2}|terraform) *\{)");
-  return extension.matches(file.document().name) ||
+  return names_terraform_source(file.document().name) ||
          (file.syntax() == InputFile::Syntax::yaml && block.matches(file.document().text));
 }
 
@@ -174,6 +173,11 @@ class TerraformFile {
 };
 
 }  // namespace
+
+bool names_terraform_source(const std::string& path) {
+  static const Pattern extension(R"(\.(?:tf|tofu)(?:\.json)?$)");
+  return extension.matches(path);
+}
 
 bool is_terraform(const InputFile& file) {
   if (is_terraform_source(file)) return true;

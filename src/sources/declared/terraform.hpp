@@ -6,6 +6,8 @@
 
 namespace rabbitmq_graph {
 
+bool names_terraform_source(const std::string& path);
+
 /// Whether it is a state, what `show -json` prints, or another of Terraform's files that is mistaken for
 /// those.
 bool is_terraform(const InputFile& file);
