@@ -54,6 +54,16 @@ def test_each_wrapping_gives_the_same_topology(text):
     assert edges(drawn) == BOUND and "hunter2" not in str(drawn)
 
 
+@pytest.mark.parametrize("kind", ["configmap", "Secret.", "list", None])
+def test_a_mistyped_kind_of_wrapping_hides_nothing(kind):
+    wrappings = [
+        core(kind, "plain", data={"d.json": json.dumps(definitions(queue("plain")))}),
+        core(kind, "coded", data={"d.json": encoded(json.dumps(definitions(queue("coded"))))}),
+        core(kind, "listed", items=[resource("Queue", name="listed")]),
+    ]
+    assert names(piped(yaml.safe_dump_all(ORDERS + wrappings)), "queue") == ["billing", "coded", "listed", "plain"]
+
+
 def test_omitted_fields_are_the_operators_defaults(tmp_path):
     manifests = [
         resource("Exchange", name="x"),

@@ -33,19 +33,19 @@ void forget_templated_permissions(Topology& topology) {
   topology.normalise();
 }
 
-/// `files` has texts by their file names, which vary, so each is judged by its content.
-void read_texts(const InputFile& file, const Json& files, bool is_encoded, const std::string& default_vhost,
+/// `files` has texts by their file names, which vary, so each is judged by its content. JSON is never base64.
+void read_texts(const InputFile& file, const Json& files, const std::string& default_vhost,
                 std::vector<Topology>& found) {
   if (!files.is_object()) return;
   for (const auto& [key, value] : files.get_ref<const Json::object_t&>()) {
     if (!value.is_string()) continue;
-    std::string text =
-        is_encoded ? from_base64(value.get<std::string>()).value_or("") : value.get<std::string>();
+    const std::optional<std::string> decoded = from_base64(value.get_ref<const std::string&>());
+    std::string text = decoded.value_or(value.get<std::string>());
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     if (!trim(text).starts_with('{') || !looks_like_definitions(text)) continue;
     // A block of text has the lines of the file around it. Any other text has lines of its own.
     const std::string& name = file.document().name;
-    const std::size_t line = is_encoded ? 0 : file.values().line_of(value);
+    const std::size_t line = decoded ? 0 : file.values().line_of(value);
     const Document document{line == 0 ? fmt::format("{} ({})", name, key) : name,
                             std::string(line == 0 ? 0 : line - 1, '\n') + text};
     require_rendered(document, name);
@@ -79,11 +79,10 @@ bool looks_like_definitions(std::string_view text) {
 
 void read_embedded_definitions(const Manifest& manifest, const std::string& default_vhost,
                                std::vector<Topology>& found) {
-  const bool is_secret = manifest.kind == "Secret";
-  if (!manifest.group.empty() || (!is_secret && manifest.kind != "ConfigMap")) return;
-  read_texts(*manifest.file, member(*manifest.body, "stringData"), false, default_vhost, found);
-  read_texts(*manifest.file, member(*manifest.body, "data"), is_secret, default_vhost, found);
-  read_texts(*manifest.file, member(*manifest.body, "binaryData"), true, default_vhost, found);
+  // Of Kubernetes' own kinds only ConfigMap and Secret have such members, so a mistyped `kind` hides nothing.
+  if (!manifest.group.empty()) return;
+  for (const char* key : {"stringData", "data", "binaryData"})
+    read_texts(*manifest.file, member(*manifest.body, key), default_vhost, found);
 }
 
 bool has_chart_secrets(const InputFile& file) {
@@ -94,7 +93,7 @@ bool has_chart_secrets(const InputFile& file) {
 void read_chart_definitions(const InputFile& file, const std::string& default_vhost,
                             std::vector<Topology>& found) {
   for (const Json* secrets : chart_secrets(file)) {
-    for (const Json& secret : *secrets) read_texts(file, secret, false, default_vhost, found);
+    for (const Json& secret : *secrets) read_texts(file, secret, default_vhost, found);
   }
 }
 

@@ -14,17 +14,16 @@ std::string lenient_text(const Json& object, std::string_view key) {
 void add_manifest(const InputFile& file, const FilePlace& around, const Json& body,
                   std::vector<Manifest>& manifests) {
   const std::string version = lenient_text(body, "apiVersion");
-  const std::string kind = lenient_text(body, "kind");
   const std::size_t line = file.values().line_of(body);
   const FilePlace place = line == 0 ? around : around.at(line);
-  if (kind.ends_with("List") && member(body, "items").is_array()) {
+  if (member(body, "items").is_array()) {
     for (const Json& item : body["items"]) add_manifest(file, place, item, manifests);
   } else if (!version.empty()) {
     const Json& metadata = member(body, "metadata");
     const std::size_t slash = version.find('/');
-    manifests.push_back({slash == std::string::npos ? "" : version.substr(0, slash), kind,
-                         lenient_text(metadata, "namespace"), lenient_text(metadata, "name"), &body, &file,
-                         place});
+    manifests.push_back({slash == std::string::npos ? "" : version.substr(0, slash),
+                         lenient_text(body, "kind"), lenient_text(metadata, "namespace"),
+                         lenient_text(metadata, "name"), &body, &file, place});
   } else if (member(body, "spec").contains("rabbitmqClusterReference")) {
     throw Error("{}: \"apiVersion\" is missing", place.text());
   }

@@ -22,7 +22,7 @@ struct Manifest {
 
 bool has_manifests(const InputFile& file);
 
-/// In the order of the files, with each `kind: List` taken apart.
+/// In the order of the files, with each list of `items` taken apart.
 std::vector<Manifest> manifests_in(const InputFiles& files);
 
 /// Finds the objects that others refer to.
