@@ -95,8 +95,9 @@ Signatures signatures(const Diagram& diagram, const std::vector<bool>& wanted, N
   std::vector<std::vector<std::string>> parts(diagram.nodes.size());
   for (const Edge& edge : diagram.edges) {
     const auto describe_end = [&](char direction, std::size_t other) {
-      return fmt::format("{}{} {} {} {} {}", direction, neighbour(other), name_of(edge.kind),
-                         name_of(edge.change), edge.dangling, visible(edge.label));
+      return fmt::format("{}{} {} {} {} {} {} {} {}", direction, neighbour(other), name_of(edge.kind),
+                         name_of(edge.change), edge.dangling, name_of(edge.evidence), edge.certain,
+                         edge.count, visible(edge.label));
     };
     if (wanted[edge.from]) parts[edge.from].push_back(describe_end('>', edge.to));
     if (wanted[edge.to]) parts[edge.to].push_back(describe_end('<', edge.from));
@@ -109,9 +110,9 @@ Signatures signatures(const Diagram& diagram, const std::vector<bool>& wanted, N
     // Unconnected queues are siblings only if their names say so.
     const std::string connections =
         parts[index].empty() ? name_stem(node.ref.name) : join(parts[index], "\n");
-    result.emplace_back(
-        index, fmt::format("{}\t{}\t{} {}\t{}", visible(node.ref.vhost), join(caption_lines(node), "\n"),
-                           static_cast<int>(node.status), node.temporary, connections));
+    result.emplace_back(index, fmt::format("{}\t{}\t{} {} {} {}\t{}", visible(node.ref.vhost),
+                                           join(caption_lines(node), "\n"), static_cast<int>(node.status),
+                                           node.temporary, node.focused, node.context, connections));
   }
   return result;
 }

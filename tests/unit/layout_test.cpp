@@ -233,6 +233,20 @@ TEST_CASE("layers and the matrix draw each node once and lose nothing") {
   }
 }
 
+TEST_CASE("a stack takes in no queue that looks different, or whose line does") {
+  const auto stands_alone = [](void (*change)(Node&, Edge&)) {
+    Diagram diagram = fan(5, false);
+    change(diagram.nodes.back(), diagram.edges.back());
+    return std::ranges::count(boxes_of_nodes(diagram), std::vector{diagram.nodes.size() - 1}, &Box::nodes) ==
+           1;
+  };
+  CHECK_FALSE(stands_alone([](Node&, Edge&) {}));
+  CHECK(stands_alone([](Node& queue, Edge&) { queue.focused = true; }));
+  CHECK(stands_alone([](Node&, Edge& line) { line.evidence = Evidence::key; }));
+  CHECK(stands_alone([](Node&, Edge& line) { line.certain = false; }));
+  CHECK(stands_alone([](Node&, Edge& line) { line.count = 2; }));
+}
+
 TEST_CASE("a long chain of exchanges is one piece, with no box twice") {
   Diagram diagram;
   for (std::size_t stage = 0; stage < 60; ++stage) {
