@@ -23,11 +23,20 @@ constexpr int job_threw = 81;
 /// Parts what a job wrote from why it then failed.
 constexpr char before_reason = '\0';
 
+/// The limit is on processor time, or a busy machine would draw another picture than an idle one. The clock
+/// ends only a child that hangs, after so many times as long.
+constexpr int patience_with_waiting = 10;
+
+void end_after(std::chrono::milliseconds time, decltype(ITIMER_REAL) clock, int signal) {
+  const itimerval timer{{}, {time.count() / 1000, static_cast<suseconds_t>(time.count() % 1000 * 1000)}};
+  std::signal(signal, SIG_DFL);
+  setitimer(clock, &timer, nullptr);
+}
+
 [[noreturn]] void be_child(const ChildJob& job, std::chrono::milliseconds limit, int pipe_end) {
   // The child keeps its own time, so that it ends even if we are killed first.
-  const itimerval timer{{}, {limit.count() / 1000, static_cast<suseconds_t>(limit.count() % 1000 * 1000)}};
-  std::signal(SIGALRM, SIG_DFL);
-  setitimer(ITIMER_REAL, &timer, nullptr);
+  end_after(limit, ITIMER_PROF, SIGPROF);
+  end_after(limit * patience_with_waiting, ITIMER_REAL, SIGALRM);
   const int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO);
   dup2(nowhere, STDERR_FILENO);
@@ -69,7 +78,7 @@ ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
 
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM)) {
     return {false, fmt::format("it took more than {} s", std::chrono::duration<double>(limit).count())};
   }
   if (WIFSIGNALED(status)) return {false, fmt::format("it crashed: {}", strsignal(WTERMSIG(status)))};

@@ -15,6 +15,7 @@ struct ChildResult {
 };
 
 /// Runs `job` in a forked process, where Graphviz may crash, call `exit`, hang or print without harming us.
+/// `limit` is its processor time.
 ChildResult run_in_child(const ChildJob& job, std::chrono::milliseconds limit);
 
 }  // namespace rabbitmq_graph

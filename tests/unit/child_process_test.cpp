@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
+#include <thread>
 
 #include "catch.hpp"
 #include "rabbitmq_graph/error.hpp"
@@ -38,4 +40,12 @@ TEST_CASE("a child that throws, exits, dies or hangs is a failure with a reason"
   CHECK(failure_of([] { _exit(0); }) == "it gave up with status 0");
   CHECK(failure_of([] { std::raise(SIGKILL); }).starts_with("it crashed"));
   CHECK(failure_of([] { pause(); }, 50ms) == "it took more than 0.05 s");
+}
+
+TEST_CASE("time that a child spends waiting for a processor does not count") {
+  CHECK(run_in_child([](std::FILE*) { std::this_thread::sleep_for(1100ms); }, 1s).succeeded);
+  const auto compute = [] {
+    while (std::clock() < CLOCKS_PER_SEC / 4) continue;
+  };
+  CHECK(failure_of(compute, 100ms) == "it took more than 0.1 s");
 }
