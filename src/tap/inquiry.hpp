@@ -34,11 +34,11 @@ class Inquiry {
 
   bool is_possible() const { return question_ != nullptr; }
 
-  /// Asks if the last answer is that old, and the broker has rested ten times as long as it took. A pause of
-  /// zero skips the rest too. Returns whether it asked.
+  /// Asks if the last answer is that old, and the broker has rested ten times as long as it took. Returns
+  /// whether it asked.
   bool ask_after(Clock::duration pause) {
     if (!question_ || pending_.valid()) return false;
-    if (pause > Clock::duration::zero()) pause = std::max(pause, (answered_at_ - asked_at_) * 10);
+    if (!is_hurried_) pause = std::max(pause, (answered_at_ - asked_at_) * 10);
     if (Clock::now() < answered_at_ + pause) return false;
     asked_at_ = Clock::now();
     pending_ = std::async(std::launch::async, [this] {
@@ -49,6 +49,9 @@ class Inquiry {
     });
     return true;
   }
+
+  /// No more rests: at the end of a run, one could outlast the wait for the last answers.
+  void hurry() { is_hurried_ = true; }
 
   /// Each outcome once, when it has come.
   std::optional<Outcome> take() {
@@ -68,6 +71,7 @@ class Inquiry {
   std::string consequence_;
   Clock::time_point asked_at_;
   Clock::time_point answered_at_;
+  bool is_hurried_ = false;
   bool has_failed_ = false;
   std::stop_source stop_;
   std::future<Answer> pending_;  ///< Last, since its destructor waits for the thread.

@@ -38,6 +38,7 @@ class PublisherNames {
 
   /// Call it often: it takes in an answer, asks again when that is due, and forgets idle senders.
   void update();
+  void hurry() { inquiry_.hurry(); }
 
   /// Whether a sender may yet get a better name, or be found at all.
   bool is_waiting() const { return (waiting_ > 0 || !has_asked_) && inquiry_.is_possible(); }

@@ -16,7 +16,7 @@ void QueueCheck::note(std::int64_t row, const TappedMessage& message) {
   }
 }
 
-void QueueCheck::update(bool is_ending) {
+void QueueCheck::update() {
   using namespace std::chrono_literals;
   if (auto outcome = inquiry_.take()) {
     if (outcome->answer) listed_ = std::move(*outcome->answer);
@@ -27,8 +27,7 @@ void QueueCheck::update(bool is_ending) {
     }
     std::erase_if(unasked_, [&](const auto& doubt) { return listed_.contains(doubt.first); });
   }
-  if (inquiry_.ask_after(unasked_.empty() ? 5s : is_ending ? 0ms : 100ms))
-    asked_ = std::exchange(unasked_, {});
+  if (inquiry_.ask_after(unasked_.empty() ? 5s : 100ms)) asked_ = std::exchange(unasked_, {});
 }
 
 }  // namespace rabbitmq_graph

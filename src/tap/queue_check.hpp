@@ -25,8 +25,9 @@ class QueueCheck {
 
   void note(std::int64_t row, const TappedMessage& message);
 
-  /// Call it often. At the end of a run it asks without delay.
-  void update(bool is_ending);
+  /// Call it often.
+  void update();
+  void hurry() { inquiry_.hurry(); }
 
   bool is_waiting() const { return !unasked_.empty() || !asked_.empty(); }
 

@@ -76,6 +76,8 @@ void Recorder::drain() {
   feed_.wind_down();
   while (!feed_.is_drained()) take_batch();
 
+  names_.hurry();
+  queues_.hurry();
   // A further signal ends the wait.
   stop_requested = false;
   const Clock::time_point end = Clock::now() + patience_for_names;
@@ -83,7 +85,7 @@ void Recorder::drain() {
     progress("waiting for the broker to list the newest publishers and queues");
     std::this_thread::sleep_for(20ms);
     names_.update();
-    queues_.update(/*is_ending=*/true);
+    queues_.update();
   }
   progress("");
   if (queues_.is_waiting()) notice("the last messages to queues that do not exist may look delivered");
@@ -97,7 +99,7 @@ void Recorder::end_runs() {
 
 void Recorder::take_batch() {
   names_.update();
-  queues_.update(/*is_ending=*/false);
+  queues_.update();
   const Clock::time_point end = Clock::now() + commit_interval;
   for (std::size_t taken = 0; taken < max_batch && Clock::now() < end && !feed_.is_drained();) {
     std::optional<TappedMessage> message;

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+import threading
 import time
 
 import pika
@@ -12,7 +13,8 @@ import pytest
 from lab.processes import wait_until
 from lab.rabbitmq import path
 from product import diagram, edges, error, flow, names, run
-from tapping import rows
+from proxy import serve
+from tapping import Tap, rows, trace
 
 TRAFFIC = "SELECT application, exchange, routing_key, queues, size FROM traffic ORDER BY id"
 
@@ -49,6 +51,28 @@ def test_records_summarises_and_draws_the_publishers(broker, vhost, shop, tappin
     assert ("cron", "audit", "") in edges(flow(*live, "--no-wait", f"--with={store}"), "publishes")
     shop.queue_bind("receipts", "events", "#")
     assert "till" in names(diagram(*live, "--no-wait", f"--with={store}", "--view=apps"), "application")
+
+
+def test_the_last_publisher_is_named_although_the_api_has_been_slow(broker, vhost, store):
+    trace(broker, vhost)
+    has_been_slow = threading.Event()
+
+    def answer(request):
+        status, body = request.ask(broker)
+        if request.resource == "consumers" and not has_been_slow.is_set():
+            # The tap would let the broker rest for 15 s after this, which is longer than it waits at the end.
+            time.sleep(1.5)
+            has_been_slow.set()
+        request.reply(status, body)
+
+    with serve(answer) as api, Tap(store, f"--url={api.url}", f"--vhost={vhost}") as tap:
+        wait_until(has_been_slow.is_set, "the slow answer")
+        with broker.connect(vhost, "latecomer") as connection:
+            channel = connection.channel()
+            channel.confirm_delivery()
+            channel.basic_publish("amq.topic", "late", b"")
+            tap.stop()
+    assert rows(store, "SELECT application FROM traffic") == [("latecomer",)]
 
 
 def test_check_reports_the_keys_that_reached_no_queue(shop, tapping, store, live):
