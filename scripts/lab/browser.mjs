@@ -10,7 +10,7 @@ const browser = await (isFirefox
   : chromium.launch({ executablePath: executable, args: ["--disable-gpu", "--disable-quic"] }));
 try {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: !isFirefox, ...options });
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(120_000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(String(error)));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));

@@ -6,7 +6,23 @@ from lab.browser import in_browser
 from product import run, write_json
 
 HELPERS = """
-const settle = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20))));
+/** The page has dealt with its present address, and has been painted since. */
+const settle = async () => {
+    await page.waitForFunction(() => {
+        if (window.handledHash === undefined) {
+            window.handledHash = location.hash;
+            addEventListener("hashchange", () => (window.handledHash = location.hash));
+        }
+        return window.handledHash === location.hash;
+    });
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20))));
+};
+/** For input that the page gets some time after the call has returned. */
+const untilMoved = async (action) => {
+    const before = await page.getAttribute("#picture", "transform");
+    await action();
+    await page.waitForFunction((was) => document.querySelector("#picture").getAttribute("transform") !== was, before);
+};
 const press = async (...keys) => { for (const key of keys) await page.keyboard.press(key); await settle(); };
 const name = (text) => page.locator("#picture").getByText(text, { exact: true }).and(page.locator("text")).first();
 const click = async (target) => { await (target.click ? target : page.locator(target)).click(); await settle(); };

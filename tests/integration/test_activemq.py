@@ -166,6 +166,7 @@ def test_snapshots_survive_restarts_and_scaling(activemq, connect, shop, tmp_pat
             client.close()
         return drawn
 
+    wait_until(lambda: not edges(flow(*shop), "federation"), "the bridge to drop the demand of earlier tests")
     drawn = snapshot("one.json", 1)
     snapshot("three.json", 3)
     assert (tmp_path / "one.json").read_text() == (tmp_path / "three.json").read_text()
@@ -203,6 +204,7 @@ def test_tap_records_under_the_queues_name_and_consumes_nothing(activemq, connec
         till.send("/queue/tapped.deep:ly.named", b"a\0b", {"colour": "red"})
         till.send("/queue/orders")
         till.send("/topic/no.mirror")
+        tap.wait_for(2)
     assert rows(store, "SELECT application, vhost, exchange, routing_key, size, body FROM traffic ORDER BY id") == [
         ("till", "shop", "", "tapped.deep:ly.named", 3, b"a\0b"),
         ("till", "shop", "queue://orders", "orders.billing", 4, b"text"),
@@ -219,6 +221,7 @@ def test_tap_finds_other_mirror_names(activemq, connect, tmp_path, name, options
     with Tap(tmp_path / "tap.db", f"--stomp-url={activemq.stomp_url(name)}", *options) as tap:
         connect(broker=name).send("/queue/a.b")
         connect(broker=name).send("/topic/a.c")
+        tap.wait_for(1)
     assert rows(tap.store, "SELECT routing_key, headers, body FROM messages") == [("a.b", None, None)]
     drawn = flow(f"--read-topology={activemq.file(name)}", f"--with={tap.store}")
     assert node(drawn, "a.b", "queue")["vhost"] == name
@@ -227,8 +230,9 @@ def test_tap_finds_other_mirror_names(activemq, connect, tmp_path, name, options
 def test_a_durable_tap_gets_what_came_between_its_runs_once(activemq, connect, tmp_path):
     arguments = (tmp_path / "tap.db", f"--stomp-url={activemq.stomp_url('mirror-last')}", "--durable=night")
     client = connect(broker="mirror-last")
-    with Tap(*arguments):
+    with Tap(*arguments) as tap:
         client.send("/queue/first", headers={"persistent": "true"})
+        tap.wait_for(1)
     client.send("/queue/between", headers={"persistent": "true"})
     with Tap(*arguments) as tap:
         tap.wait_for(2)

@@ -88,10 +88,10 @@ def test_pan_zoom_back_and_resize(lab):
         await page.mouse.move(700, 500); await page.mouse.down();
         await page.mouse.move(760, 530); await page.mouse.up();
         await note();
-        await page.mouse.wheel(0, -200); await settle(); await note();
+        await untilMoved(() => page.mouse.wheel(0, -200)); await note();
         await click(name("eight")); await page.goBack(); await note();
         await press("0", "ArrowRight"); await note();
-        await page.setViewportSize({ width: 900, height: 600 }); await settle();
+        await untilMoved(() => page.setViewportSize({ width: 900, height: 600 }));
         return [places, await allOnStage()];"""
     (start, dragged, wheeled, back, panned), refitted = explore(lab, script)
     assert (dragged["x"] - start["x"], dragged["y"] - start["y"]) == pytest.approx((60, 30), abs=1)
@@ -107,6 +107,7 @@ def test_keys_links_and_theme(lab):
         await press("ArrowDown", "ArrowDown");
         await page.waitForFunction(() => document.querySelector("#panel").scrollTop > 0);
         await click("#copy");
+        await page.locator("#copy:text('Copied')").waitFor();
         seen.push(await page.evaluate(async () => (await navigator.clipboard.readText()) === location.href));
         seen.push(await texts("#copy"));
         await press("/"); await page.keyboard.type("x");
