@@ -23,6 +23,20 @@ Topology snapshot_at(const std::string& path) try {
   return {};
 }
 
+/// A broker cannot tell its senders again, and the snapshot may be the only record of a tap.
+void require_senders_of(const Topology& earlier, const std::string& path, const Topology& topology) {
+  const auto was_tapped = [&](const Publisher& publisher) {
+    return !publisher.transient && std::ranges::binary_search(topology.vhosts, publisher.target.vhost);
+  };
+  if (std::ranges::none_of(earlier.publishers, was_tapped) ||
+      std::ranges::any_of(topology.publishers, was_tapped))
+    return;
+  throw Error(
+      "{} has senders from a tap, which saving would erase; give the tap's store to --with, or delete {} "
+      "first",
+      path, path);
+}
+
 }  // namespace
 
 void LoadedSource::commit() {
@@ -44,6 +58,8 @@ LoadedSource load_source(const SourceArguments& arguments, const MissesConsumer&
     require_whole_cluster(loaded.topology, arguments.save_topology);
     if (arguments.source.vhosts.empty() && loaded.topology.origin == Origin::rabbitmq)
       require_vhosts_of(replaced(), arguments.save_topology, loaded.topology);
+    if (arguments.source.read_topology.empty())
+      require_senders_of(replaced(), arguments.save_topology, loaded.topology);
     loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology), FileRole::snapshot);
   }
   if (const auto notes = unseen_notes(loaded.topology); !notes.empty()) notice(join(notes, "; "));

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from product import error, run, write_json
+from tapping import Tap
 from test_wiki_files import block
 
 from lab.rabbitmq import path
@@ -42,6 +43,21 @@ def test_a_vhost_that_is_out_of_sight_is_not_taken_for_unchanged(broker, vhost, 
     assert snapshot.read_text() == saved
     run("diff", snapshot, *url, f"--vhost={vhost}", f"--save-topology={snapshot}")
     assert json.loads(snapshot.read_text())["vhosts"] == [{"name": vhost}]
+
+
+def test_saving_again_does_not_erase_tapped_senders(channel, live, tmp_path):
+    snapshot, store = tmp_path / "s.json", tmp_path / "tap.db"
+    channel.queue_declare("jobs", durable=True)
+    with Tap(store, *live, "--enable-tracing") as tap:
+        channel.basic_publish("", "jobs", b"")
+        tap.wait_for(1)
+    save = [*live, "--no-wait", f"--save-topology={snapshot}"]
+    run(*save, f"--with={store}")
+    saved = snapshot.read_text()
+    assert [each["name"] for each in json.loads(saved)["publishers"]] == ["jobs"]
+    assert "has senders from a tap" in error(*save)
+    assert snapshot.read_text() == saved
+    run(*save, f"--with={store}")
 
 
 def test_a_snapshot_that_a_blind_account_saved_passes_no_gate(tmp_path):
