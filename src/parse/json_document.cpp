@@ -10,7 +10,7 @@
 namespace rabbitmq_graph {
 namespace {
 
-using RowHandler = std::function<void(std::string_view, Json&)>;
+using SectionRowHandler = std::function<void(std::string_view, Json&)>;
 
 /// A parsed value takes up to a hundred times the memory of its text, so one row or reply holds only so many.
 constexpr std::size_t most_values_held = 4'000'000;
@@ -55,9 +55,9 @@ struct Cursor {
 };
 
 /// Builds values from the parser's events. With a handler, it hands over each row and forgets it.
-class Builder {
+class ValueBuilder {
  public:
-  Builder(const Document& document, const RowHandler* on_row, ParsedValues* lines = nullptr)
+  ValueBuilder(const Document& document, const SectionRowHandler* on_row, ParsedValues* lines = nullptr)
       : document_(document), on_row_(on_row), lines_(lines) {}
 
   Json parse() {
@@ -169,7 +169,7 @@ class Builder {
   }
 
   const Document& document_;
-  const RowHandler* on_row_;
+  const SectionRowHandler* on_row_;
   ParsedValues* lines_;
   std::size_t line_ = 1;
   std::size_t line_end_ = document_.text.find('\n');
@@ -187,17 +187,17 @@ class Builder {
 
 }  // namespace
 
-Json parse_json(const Document& document) { return Builder(document, nullptr).parse(); }
+Json parse_json(const Document& document) { return ValueBuilder(document, nullptr).parse(); }
 
 ParsedValues parse_json_values(const Document& document) {
   ParsedValues values;
-  values.documents.push_back(Builder(document, nullptr, &values).parse());
+  values.documents.push_back(ValueBuilder(document, nullptr, &values).parse());
   return values;
 }
 
-std::set<std::string, std::less<>> top_level_keys(const Document& document, std::string_view last) {
+KeySet top_level_keys(const Document& document, bool (*suffice)(const KeySet&)) {
   struct KeyReader : nlohmann::json_sax<Json> {
-    bool key(std::string& name) override { return depth > 1 || *keys.insert(name).first != last; }
+    bool key(std::string& name) override { return depth > 1 || !keys.insert(name).second || !suffice(keys); }
     bool start_object(std::size_t) override { return ++depth <= max_nesting; }
     bool start_array(std::size_t) override { return ++depth <= max_nesting; }
     bool end_object() override { return depth-- > 0; }
@@ -211,24 +211,24 @@ std::set<std::string, std::less<>> top_level_keys(const Document& document, std:
     bool binary(binary_t&) override { return false; }
     bool parse_error(std::size_t, const std::string&, const Json::exception&) override { return false; }
 
-    std::string_view last;
+    bool (*suffice)(const KeySet&) = nullptr;
     std::size_t depth = 0;
-    std::set<std::string, std::less<>> keys;
+    KeySet keys;
   } reader;
-  reader.last = last;
+  reader.suffice = suffice;
   const auto blanked = without_trailing_commas(document.text);
   Json::sax_parse(blanked ? *blanked : document.text, &reader);
   return std::move(reader.keys);
 }
 
-Json for_each_row(const Document& document, const RowHandler& on_row) {
-  return Builder(document, &on_row).parse();
+Json for_each_row(const Document& document, const SectionRowHandler& on_row) {
+  return ValueBuilder(document, &on_row).parse();
 }
 
 Json for_each_placed_row(const Document& document,
                          const std::function<void(std::string_view, Json&, std::size_t)>& on_row) {
-  RowHandler counting;
-  Builder builder(document, &counting);
+  SectionRowHandler counting;
+  ValueBuilder builder(document, &counting);
   counting = [&](std::string_view section, Json& row) { on_row(section, row, builder.row_line()); };
   return builder.parse();
 }

@@ -4,7 +4,6 @@
 #include <fstream>
 
 #include "rabbitmq_graph/error.hpp"
-#include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/sources/snapshot.hpp"
 #include "rabbitmq_graph/support/text.hpp"
 #include "sources/declared/folder.hpp"
@@ -21,6 +20,12 @@ bool is_sqlite_file(const std::string& path) {
   std::string start(sqlite_header.size(), ' ');
   std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
   return start == sqlite_header;
+}
+
+/// Snapshots and a broker's exports may be large, and say what they are in their first lines. Parsing the
+/// rest for its keys would cost a fifth of the run.
+bool tell_the_kind(const KeySet& keys) {
+  return keys.contains(snapshot_key) || (keys.contains("rabbit_version") && keys.contains("queues"));
 }
 
 }  // namespace
@@ -48,8 +53,7 @@ InputFile::InputFile(Document document) : document_(std::move(document)) {
   } else if (static const Pattern yaml_or_template(R"(^\{(?:\{|\s*[a-zA-Z]+\s*:))");
              text.starts_with('{') && !yaml_or_template.matches(text.substr(0, 100))) {
     syntax_ = Syntax::json_object;
-    // A snapshot says what it is in its first line, and may be large.
-    keys_ = top_level_keys(document_, snapshot_key);
+    keys_ = top_level_keys(document_, tell_the_kind);
   }
 }
 

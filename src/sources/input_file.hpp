@@ -1,11 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "rabbitmq_graph/parse/document.hpp"
+#include "rabbitmq_graph/parse/json_document.hpp"
 #include "rabbitmq_graph/parse/parsed_values.hpp"
 #include "rabbitmq_graph/parse/yaml_document.hpp"
 
@@ -38,7 +37,7 @@ class InputFile {
 
   Document document_;
   Syntax syntax_ = Syntax::yaml;
-  std::set<std::string, std::less<>> keys_;
+  KeySet keys_;
   mutable std::optional<YamlDocument> yaml_;
   mutable std::optional<ParsedValues> values_;
   std::vector<InputFile> members_;

@@ -12,8 +12,10 @@ namespace rabbitmq_graph {
 /// Parses a whole document. Trailing commas pass; an error names the line and column.
 Json parse_json(const Document& document);
 
-/// The keys of an object's top level, up to `last` or to a syntax error, which a reader will report.
-std::set<std::string, std::less<>> top_level_keys(const Document& document, std::string_view last);
+using KeySet = std::set<std::string, std::less<>>;
+
+/// The keys of an object's top level, until they suffice or a syntax error comes, which a reader will report.
+KeySet top_level_keys(const Document& document, bool (*suffice)(const KeySet&));
 
 /// Parses a document without holding it all. For `[row, ...]` the section is empty; for `{"key": [row, ...]}`
 /// it is the key. Returns the top level with those lists emptied. An Error thrown by `on_row` gains the
