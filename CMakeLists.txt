@@ -19,19 +19,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/(manuals_)?main\\.cpp$")
+file(GLOB_RECURSE library_sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS src/*.cpp formats/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "^src/cli/(manuals_)?main\\.cpp$")
 add_library(rabbitmq_graph STATIC ${library_sources})
 target_include_directories(rabbitmq_graph PUBLIC include src PRIVATE "${PROJECT_BINARY_DIR}/generated")
 target_compile_definitions(rabbitmq_graph PRIVATE RABBITMQ_GRAPH_VERSION="${PROJECT_VERSION}")
 
-# With CMAKE_UNITY_BUILD each folder is compiled as one file, so that the templates that its files share are
-# parsed and optimised once.
+# With CMAKE_UNITY_BUILD the library is compiled as four files, so that the templates that its sources share are
+# parsed and optimised four times and no more. The four take about equally long.
 set_target_properties(rabbitmq_graph PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS library_sources)
-  file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${source}")
-  string(REGEX REPLACE "^(src/)?([^/]+)/.*" "\\2" folder "${path}")
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+foreach(unit "sources|parse|wiki" "flow|check|diff" "views|layout|formats|support" "cli|tap|model|io")
+  set(members ${library_sources})
+  list(FILTER members INCLUDE REGEX "^(src/)?(${unit})/")
+  string(MAKE_C_IDENTIFIER "${unit}" name)
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP "${name}")
 endforeach()
 include(cmake/dependencies.cmake)
 include(cmake/drawing.cmake)

@@ -13,7 +13,7 @@ namespace rabbitmq_graph {
 namespace {
 
 /// Thousands of keys that each reach thousands of queues would fill the memory.
-constexpr std::size_t most_steps = 5'000'000;
+constexpr std::size_t most_arcs = 5'000'000;
 
 /// Whether a shovel reads, on another broker, what the other shovel writes there.
 bool picks_up(const Connection& reader, const Connection& writer, const Key& key) {
@@ -124,9 +124,9 @@ class LoopSearch {
     if (arcs_.size() == arcs_before && routing_type(vertex) == "fanout" &&
         !graph_.outgoing(at.vertex).empty())
       ends_any_key_.insert(at.vertex);
-    if (arcs_.size() > most_steps) {
+    if (arcs_.size() > most_arcs) {
       throw Error("messages fan out in more than {} steps, which is the limit for finding loops; look at {}",
-                  most_steps, phrase(vertex.ref, ""));
+                  most_arcs, phrase(vertex.ref, ""));
     }
   }
 

@@ -12,7 +12,7 @@
 namespace rabbitmq_graph {
 namespace {
 
-std::string text_in(const Arguments& settings, std::string_view key, const std::string& fallback = "") {
+std::string setting_text(const Arguments& settings, std::string_view key, const std::string& fallback = "") {
   const Value* value = find_value(settings, key);
   return value == nullptr ? fallback : value->text;
 }
@@ -80,8 +80,8 @@ Link link_of_shovel(const Topology& topology, const LinkParameters::Name& id, co
 std::vector<UpstreamChoice> upstreams_of(const Topology& topology, const Policy& policy) {
   const LinkParameters& parameters = topology.link_parameters;
   if (const Value* one = find_value(policy.definition, "federation-upstream")) return {{one->text}};
-  const std::string set = text_in(policy.definition, "federation-upstream-set");
-  const std::string pattern = text_in(policy.definition, "federation-upstream-pattern");
+  const std::string set = setting_text(policy.definition, "federation-upstream-set");
+  const std::string pattern = setting_text(policy.definition, "federation-upstream-pattern");
   if (set.empty() && pattern.empty()) return {};
   if (const auto found = parameters.upstream_sets.find({policy.vhost, set});
       found != parameters.upstream_sets.end())
@@ -108,9 +108,9 @@ void add_federation(Topology& topology, const Ref& downstream, const UpstreamCho
     return;
   }
   // A URI without a vhost, and an upstream without an exchange or queue, mean the downstream's own.
-  std::optional<Url> url = first_url(text_in(settings, "uri"));
+  std::optional<Url> url = first_url(setting_text(settings, "uri"));
   if (url && url->path.empty()) url->path = "/" + percent_encode(downstream.vhost);
-  const std::string source = text_in(settings, name_of(downstream.kind), downstream.name);
+  const std::string source = setting_text(settings, name_of(downstream.kind), downstream.name);
 
   settings["vhost"] = {downstream.vhost};
   Link link{ConnectionKind::federation,
@@ -154,7 +154,7 @@ void declare_shovel_queues(Topology& topology) {
   if (topology.link_parameters.shovels.empty()) return;
   const auto declare = [&](const Ref& end, std::optional<Arguments> arguments) {
     if (end.kind != Kind::queue || !arguments) return;
-    const std::string type = text_in(*arguments, "x-queue-type");
+    const std::string type = setting_text(*arguments, "x-queue-type");
     arguments->erase("x-queue-type");
     topology.queues.push_back({.vhost = end.vhost, .name = end.name, .type = type, .arguments = *arguments});
   };

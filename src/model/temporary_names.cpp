@@ -99,7 +99,7 @@ std::map<Ref, Instance> survey_instances(Topology& topology, const NewNames& pat
 
 /// Queues that outlive their process, as oslo.messaging's do, or that a client is only setting up. Nobody
 /// reads them, and working queues of their pattern have all the bindings that they have.
-std::set<Ref> leftovers(const std::map<Ref, Instance>& instances, const NewNames& patterns) {
+std::set<Ref> abandoned_instances(const std::map<Ref, Instance>& instances, const NewNames& patterns) {
   using Family = std::pair<std::string, std::string>;
   std::map<Family, std::set<std::pair<std::string, std::string>>> consumed_routes;
   std::set<Family> in_use;
@@ -149,7 +149,7 @@ void fold_temporary_names(Topology& topology) {
   NewNames names = mark_instances(topology);
   if (!names.empty()) {
     const std::map<Ref, Instance> instances = survey_instances(topology, names);
-    remove_queues(topology, leftovers(instances, names));
+    remove_queues(topology, abandoned_instances(instances, names));
     for (const auto& [queue, instance] : instances) names[queue] += owner_suffix(instance);
   }
   names.merge(super_stream_partitions(topology.bindings));

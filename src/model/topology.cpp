@@ -8,9 +8,9 @@
 namespace rabbitmq_graph {
 namespace {
 
-using Name = std::pair<std::string_view, std::string_view>;
+using VhostAndName = std::pair<std::string_view, std::string_view>;
 
-constexpr auto vhost_and_name = [](const auto& object) { return Name{object.vhost, object.name}; };
+constexpr auto vhost_and_name = [](const auto& object) { return VhostAndName{object.vhost, object.name}; };
 constexpr auto itself = [](const auto& item) -> const auto& { return item; };
 
 constexpr auto drop_silently = [](const auto& /*kept*/, const auto& /*dropped*/) {};
@@ -97,23 +97,23 @@ void Topology::normalise() {
 }
 
 const Exchange* Topology::find_exchange(std::string_view vhost, std::string_view name) const {
-  return find_sorted(exchanges, Name{vhost, name}, vhost_and_name);
+  return find_sorted(exchanges, VhostAndName{vhost, name}, vhost_and_name);
 }
 
 const Queue* Topology::find_queue(std::string_view vhost, std::string_view name) const {
-  return find_sorted(queues, Name{vhost, name}, vhost_and_name);
+  return find_sorted(queues, VhostAndName{vhost, name}, vhost_and_name);
 }
 
 const Topic* Topology::find_topic(std::string_view vhost, std::string_view name) const {
-  return find_sorted(topics, Name{vhost, name}, vhost_and_name);
+  return find_sorted(topics, VhostAndName{vhost, name}, vhost_and_name);
 }
 
 const Policy* Topology::find_policy(std::string_view vhost, std::string_view name) const {
-  return name.empty() ? nullptr : find_sorted(policies, Name{vhost, name}, vhost_and_name);
+  return name.empty() ? nullptr : find_sorted(policies, VhostAndName{vhost, name}, vhost_and_name);
 }
 
 const Policy* Topology::find_operator_policy(std::string_view vhost, std::string_view name) const {
-  return name.empty() ? nullptr : find_sorted(operator_policies, Name{vhost, name}, vhost_and_name);
+  return name.empty() ? nullptr : find_sorted(operator_policies, VhostAndName{vhost, name}, vhost_and_name);
 }
 
 const Component* Topology::find_component(const Ref& ref) const {

@@ -24,24 +24,24 @@ class YamlEvents : public YAML::EventHandler {
 
  protected:
   using Mark = const YAML::Mark&;
-  using Text = const std::string&;
+  using YamlText = const std::string&;
 
  private:
   void OnDocumentStart(Mark mark) final;
   void OnDocumentEnd() override {}
   void OnNull(Mark, YAML::anchor_t) override {}
   void OnAlias(Mark, YAML::anchor_t) override {}
-  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
-  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnScalar(Mark, YamlText, YAML::anchor_t, YamlText) override {}
+  void OnSequenceStart(Mark, YamlText, YAML::anchor_t, YAML::EmitterStyle::value) override {}
   void OnSequenceEnd() override {}
-  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapStart(Mark, YamlText, YAML::anchor_t, YAML::EmitterStyle::value) override {}
   void OnMapEnd() override {}
 
   int start_ = -1;
 };
 
-/// Text that was copied from a web page looks right, and YAML reads it as something else. Empty, or the end
-/// of an error message.
+/// YamlText that was copied from a web page looks right, and YAML reads it as something else. Empty, or the
+/// end of an error message.
 std::string likely_yaml_cause(const Document& document);
 
 bool is_utf8(const std::string& text);

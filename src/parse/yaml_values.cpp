@@ -127,7 +127,7 @@ class YamlValueBuilder : public YamlEvents {
     add(std::move(done.value), done.weight, done.anchor);
   }
 
-  void OnScalar(Mark mark, Text tag, YAML::anchor_t anchor, Text text) override {
+  void OnScalar(Mark mark, YamlText tag, YAML::anchor_t anchor, YamlText text) override {
     const Weight weight{1, text.size()};
     spend(mark, weight);
     if (!is_utf8(text)) fail(mark, "this text is not UTF-8; save the file as UTF-8");
@@ -152,10 +152,10 @@ class YamlValueBuilder : public YamlEvents {
     add(value, weight, YAML::NullAnchor);
   }
 
-  void OnSequenceStart(Mark mark, Text, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
+  void OnSequenceStart(Mark mark, YamlText, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
     open(mark, Json::array(), anchor);
   }
-  void OnMapStart(Mark mark, Text, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
+  void OnMapStart(Mark mark, YamlText, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
     open(mark, Json::object(), anchor);
   }
   void OnSequenceEnd() override { close(); }
