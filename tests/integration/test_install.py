@@ -1,4 +1,4 @@
-"""The product outside its checkout: from the package, and from a clone."""
+"""The product outside its checkout: from the package, installed, and from a clone."""
 
 import os
 import pty
@@ -12,6 +12,8 @@ from product import BINARY, ROOT, SANITIZED, environment
 from lab.processes import wait_until
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not shipped")
+
+SOURCE_FOLDERS = ("cmake", "formats", "include", "src")
 
 
 def call(*command, cwd=None):
@@ -47,18 +49,28 @@ def test_the_package(package, tmp_path):
     assert all(name in depends for name in ("graphviz", "fonts-dejavu-core", "libgvc", "libcurl", "librabbitmq"))
 
 
-def test_a_clone_runs_the_readmes_command_and_installs(tmp_path):
-    call("git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "clone")
-    command = (
-        "scripts/run --read-topology=examples/estate/topology.json --with=examples/estate/notes.yaml"
-        + " --view=services -o map.png"
-    )
-    assert command in (ROOT / "README.md").read_text()
-    assert call(*command.split(), cwd=tmp_path / "clone") == ""
-    assert (tmp_path / "clone/map.png").read_bytes().startswith(b"\x89PNG")
-    call("cmake", "--install", tmp_path / "clone/build", "--prefix", tmp_path / "prefix")
-    (tmp_path / "clone").rename(tmp_path / "moved")
+def test_cmake_installs(tmp_path):
+    call("cmake", "--install", Path(BINARY).parent, "--prefix", tmp_path / "prefix")
     check_installation(tmp_path / "prefix", tmp_path)
+
+
+def test_a_clone_has_all_that_the_release_is_built_from(tmp_path):
+    """Building it would repeat the build under test, which has the same sources and flags."""
+    call("git", "clone", "--quiet", ROOT.as_uri(), tmp_path)
+    call("cmake", "--preset", "release", cwd=tmp_path)
+    commands = call("ninja", "-C", "build", "-t", "commands", "rabbitmq-graph", "manuals", cwd=tmp_path)
+    assert "-O2" in commands and "write-manuals" in commands and "tests/" not in commands
+    sources = [file.relative_to(ROOT) for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob("*")]
+    assert [file for file in sources if not (tmp_path / file).exists()] == []
+
+
+def test_the_readmes_first_command(tmp_path):
+    command = (
+        "scripts/run --read-topology=examples/estate/topology.json --with=examples/estate/notes.yaml --view=services"
+    )
+    assert f"{command} -o map.png" in (ROOT / "README.md").read_text()
+    assert call(*command.split(), "-o", tmp_path / "map.png", cwd=ROOT) == ""
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 
 def complete_in_zsh(functions, typed, home):
