@@ -23,7 +23,7 @@ int run_impact(const ImpactArguments& arguments) {
   const std::string format = output.choose_format(arguments.formats);
   LoadedSource source = load_source(with_file(arguments.source, "SOURCE", arguments.path));
   const Graph graph(source.topology);
-  ServiceMap map = map_services(graph);
+  ServiceMap map = map_services(graph, Entries::apart);
   const Ref subject = find_subject(map, arguments.name);
   const Impact impact = impact_of_removal(std::move(map), subject);
   const ImpactReport report = report_on_removal(impact, subject);

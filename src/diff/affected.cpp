@@ -65,7 +65,7 @@ std::vector<Affected> affected_by(const Side& before, const Side& after) {
   };
   const CompletedSide today(before);
   const CompletedSide changed(after);
-  return affected_of(impact_of_change(map_services(today.graph()), changed.graph(), counts));
+  return affected_of(impact_of_change(map_services(today.graph(), Entries::apart), changed.graph(), counts));
 }
 
 }  // namespace rabbitmq_graph

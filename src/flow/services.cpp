@@ -36,7 +36,7 @@ class ServiceMapper {
         readers_(graph.topology(), &Permission::read) {}
 
   // One round for each kind of evidence, and each takes only the bindings that no earlier one has used.
-  ServiceMap run() && {
+  ServiceMap run(Entries entries) && {
     add_known_senders(Evidence::seen);
     add_known_senders(Evidence::declared);
     std::vector<const Connection*> unexplained = ways_out_of_exchanges();
@@ -50,7 +50,7 @@ class ServiceMapper {
     explain(&ServiceMapper::add_by_permission);
     explain(&ServiceMapper::add_exchange_as_sender);
     add_unfed_queues();
-    drop_repeats();
+    drop_repeats(entries);
     return std::move(map_);
   }
 
@@ -212,10 +212,11 @@ class ServiceMapper {
 
   /// Keeps one delivery for each sender, reader, queue and label. What a sender was seen to send there takes
   /// the place of what it was only said to.
-  void drop_repeats() {
+  void drop_repeats(Entries entries) {
     auto& deliveries = map_.deliveries;
     const auto ends = [&](const Delivery& each) {
-      return std::tuple(map_.sender_of(each), each.reader, each.source);
+      const std::size_t entry = entries == Entries::apart ? map_.sends[each.send].entry.vertex : 0;
+      return std::tuple(map_.sender_of(each), each.reader, each.source, entry);
     };
     const auto evidence = [&](const Delivery& each) { return map_.sends[each.send].evidence; };
     std::ranges::sort(deliveries, [&](const Delivery& a, const Delivery& b) {
@@ -271,6 +272,6 @@ std::span<const Delivery> ServiceMap::sent_by(std::size_t sender, std::optional<
           reader ? first_from(sender, *reader + 1) : first_from(sender + 1, 0)};
 }
 
-ServiceMap map_services(const Graph& graph) { return ServiceMapper(graph).run(); }
+ServiceMap map_services(const Graph& graph, Entries entries) { return ServiceMapper(graph).run(entries); }
 
 }  // namespace rabbitmq_graph

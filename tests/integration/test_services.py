@@ -203,6 +203,21 @@ def test_diff_judges_the_clients_of_a_snapshot_against_new_definitions(tmp_path)
     assert affected("diff", tmp_path / "new.json", tmp_path / "old.json") == []
 
 
+@pytest.mark.parametrize("gone", ["eu", "us"])
+def test_each_of_two_exchanges_with_one_key_is_missed(tmp_path, gone):
+    topology = Topology()
+    topology.queue("orders", "billing")
+    for region in ("eu", "us"):
+        topology.bind(topology.exchange(region), "orders", "#")
+        topology.publish("web", region, "order.paid")
+    today = read(tmp_path, topology, "today.json")
+    assert lines(services(today), "label") == [("web", "billing", "order.paid")]
+    hurt = [("billing", "loses", True), ("web", "unheard", True)]
+    assert affected("impact", gone, today) == hurt
+    topology.bindings = [row for row in topology.bindings if row["source"] != gone]
+    assert affected("diff", tmp_path / "today.json", read(tmp_path, topology)) == hurt
+
+
 def test_a_wiki_marker_draws_the_services(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("<!-- rabbitmq-graph --view=services --focus=web --depth=1 -->\n<!-- /rabbitmq-graph -->\n")

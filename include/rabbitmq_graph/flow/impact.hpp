@@ -34,8 +34,8 @@ struct Impact {
 /// Says whether a delivery of today can be judged, and is asked about.
 using DeliveryFilter = std::function<bool(const ServiceMap&, const Delivery&)>;
 
-/// Sends each message of today into the topology `after`, and sees who no longer gets it. `gone` is an
-/// application that the change takes away.
+/// Sends each message of today, a map with its entries apart, into the topology `after`, and sees who no
+/// longer gets it. `gone` is an application that the change takes away.
 Impact impact_of_change(ServiceMap today, const Graph& after, const DeliveryFilter& counts,
                         const std::optional<Ref>& gone = std::nullopt);
 

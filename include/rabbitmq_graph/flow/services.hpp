@@ -40,7 +40,7 @@ struct ServiceMap {
   const Graph* graph = nullptr;
   std::vector<GuessedParty> guessed;
   std::vector<Send> sends;           ///< The best evidence first.
-  std::vector<Delivery> deliveries;  ///< By sender, reader, queue and label; one for each.
+  std::vector<Delivery> deliveries;  ///< Sorted by sender, reader and queue.
 
   bool is_vertex(std::size_t party) const { return party < graph->vertices().size(); }
   const Ref& ref_of(std::size_t party) const {
@@ -54,8 +54,12 @@ struct ServiceMap {
                                     std::optional<std::size_t> reader = std::nullopt) const;
 };
 
+/// One sender may reach one queue with one key through several exchanges. That is one line on a map, but
+/// losing either exchange loses messages.
+enum class Entries { merged, apart };
+
 /// Each binding has the best evidence that there is of who sends through it, and no guess beside that. Throws
 /// Error past a limit on deliveries.
-ServiceMap map_services(const Graph& graph);
+ServiceMap map_services(const Graph& graph, Entries entries = Entries::merged);
 
 }  // namespace rabbitmq_graph
