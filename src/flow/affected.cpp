@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "rabbitmq_graph/flow/phrases.hpp"
 #include "rabbitmq_graph/support/markdown_text.hpp"
@@ -33,6 +35,11 @@ std::string owner_of(const ServiceMap& map, std::size_t party) {
   return component == nullptr ? "" : component->owner;
 }
 
+bool is_guessed(const ServiceMap& map, const Delivery& delivery) {
+  const Evidence evidence = map.sends[delivery.send].evidence;
+  return delivery.reader_is_permitted || evidence == Evidence::key || evidence == Evidence::permitted;
+}
+
 const char* heading_before(const std::vector<Affected>& all, const Affected& each) {
   if (&each == all.data()) return "Who is affected";
   return each.direct == (&each - 1)->direct ? nullptr : "Further downstream";
@@ -42,10 +49,11 @@ const char* heading_before(const std::vector<Affected>& all, const Affected& eac
 
 std::string harm_words(const Affected& affected, const Affected::Exchanged& flow) {
   const std::string what = flow.keys.empty() ? "messages" : short_list(flow.keys);
+  const char* doubt = flow.is_guess ? " (a guess)" : "";
   if (affected.effect == Effect::unheard)
-    return fmt::format("sends {} to nobody, instead of to {}", what, flow.peer);
-  return fmt::format("{} {} from {}", affected.direct ? "no longer gets" : "may no longer get", what,
-                     flow.peer);
+    return fmt::format("sends {} to nobody, instead of to {}{}", what, flow.peer, doubt);
+  return fmt::format("{} {} from {}{}", affected.direct ? "no longer gets" : "may no longer get", what,
+                     flow.peer, doubt);
 }
 
 std::vector<Affected> affected_of(const Impact& impact) {
@@ -53,22 +61,24 @@ std::vector<Affected> affected_of(const Impact& impact) {
   std::vector<Affected> all;
   for (const Harm& harm : impact.harms) {
     const bool reads = harm.effect == Effect::loses;
-    std::map<std::string, std::pair<std::set<std::string>, std::set<std::string>>> by_peer;
+    std::map<std::string, std::tuple<std::set<std::string>, std::set<std::string>, bool>> by_peer;
     for (const std::size_t number : harm.deliveries) {
       const Delivery& delivery = map.deliveries[number];
-      auto& [keys, queues] =
+      auto& [keys, queues, is_known] =
           by_peer[party_words(map, reads ? map.sender_of(delivery) : delivery.reader, !reads)];
       if (!delivery.label.empty()) keys.insert(delivery.label);
       queues.insert(map.ref_of(delivery.source).name);
+      is_known = is_known || !is_guessed(map, delivery);
     }
     Affected& affected = all.emplace_back(Affected{party_words(map, harm.party, reads), false,
                                                    owner_of(map, harm.party), harm.effect, harm.direct});
     affected.place =
         is_unnamed(map, harm.party) ? object_of_unnamed(*map.graph, harm.party) : map.ref_of(harm.party);
     affected.is_unknown = affected.application != map.ref_of(harm.party).name;
-    for (const auto& [peer, seen] : by_peer)
-      affected.flows.push_back(
-          {peer, {seen.first.begin(), seen.first.end()}, {seen.second.begin(), seen.second.end()}});
+    for (const auto& [peer, seen] : by_peer) {
+      const auto& [keys, queues, is_known] = seen;
+      affected.flows.push_back({peer, {keys.begin(), keys.end()}, {queues.begin(), queues.end()}, !is_known});
+    }
   }
   return all;
 }
@@ -116,6 +126,7 @@ void write_affected(JsonLines& out, const std::vector<Affected>& affected) {
     out.row().text("application", each.application).text("effect", name_of(each.effect));
     out.raw("direct", each.direct ? "true" : "false")
         .flag("unknown", each.is_unknown)
+        .flag("guess", std::ranges::all_of(each.flows, &Affected::Exchanged::is_guess))
         .optional_text("owner", each.owner);
     out.texts("keys", {keys.begin(), keys.end()})
         .texts(each.effect == Effect::loses ? "from" : "to", {peers.begin(), peers.end()});

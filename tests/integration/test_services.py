@@ -218,6 +218,16 @@ def test_each_of_two_exchanges_with_one_key_is_missed(tmp_path, gone):
     assert affected("diff", tmp_path / "today.json", read(tmp_path, topology)) == hurt
 
 
+def test_impact_marks_a_flow_that_only_a_permission_suggests(tmp_path):
+    topology = shop()
+    topology.bind(topology.exchange("reports"), topology.queue("archive.in", "archive"), "#")
+    permission = {"vhost": "/", "user": "cron", "configure": "^$", "write": "^reports$", "read": "^$"}
+    today = read(tmp_path, topology, permissions=[permission])
+    assert "archive no longer gets # from cron (a guess)" in run("impact", "reports", today, status=1).stdout
+    assert all(each["guess"] for each in diagram("impact", "reports", today, status=1)["affected"])
+    assert "guess" not in run("impact", "events", today, status=1).stdout
+
+
 def test_a_wiki_marker_draws_the_services(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("<!-- rabbitmq-graph --view=services --focus=web --depth=1 -->\n<!-- /rabbitmq-graph -->\n")

@@ -16,6 +16,7 @@ struct Affected {
     std::string peer;
     std::vector<std::string> keys;
     std::vector<std::string> queues;
+    bool is_guess = false;  ///< Only a key's first word or a permission suggests it.
   };
 
   std::string application;  ///< Or `the readers of queue X`, where the source cannot tell who they are.
