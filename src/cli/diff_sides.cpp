@@ -4,6 +4,7 @@
 
 #include "rabbitmq_graph/diff/alignment.hpp"
 #include "rabbitmq_graph/error.hpp"
+#include "rabbitmq_graph/model/guessed_names.hpp"
 #include "rabbitmq_graph/model/temporary_names.hpp"
 
 namespace rabbitmq_graph {
@@ -65,6 +66,7 @@ DiffSides load_sides(const std::string& old_path, SourceArguments new_source, co
   map_vhosts(before, after.topology, mapped);
   share_declared_vhosts(before, after.topology);
   require_vhosts_of(before, old_path, after.topology);
+  share_declared_names(before, after.topology);
   forget_idle_instances(before, after.topology);
   std::vector<std::string> uncompared = fill_unknowns(before, after.topology);
   return {std::move(before),      std::move(after),

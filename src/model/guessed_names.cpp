@@ -128,6 +128,31 @@ std::map<std::string, AccountUse> uses_of_accounts(std::span<ClientConnection* c
   return uses;
 }
 
+/// By queue, the names from `named`'s notes that can only be `guessing`'s guessed readers.
+std::map<Ref, std::string> names_for_guesses(const Topology& guessing, const Topology& named) {
+  const auto readers_of = [](const Topology& topology, const Ref& queue) {
+    return std::span(std::partition_point(topology.consumers.begin(), topology.consumers.end(),
+                                          [&](const Consumer& each) { return each.source < queue; }),
+                     std::partition_point(topology.consumers.begin(), topology.consumers.end(),
+                                          [&](const Consumer& each) { return each.source <= queue; }));
+  };
+  std::map<Ref, std::string> names;
+  for (const Consumer& reader : named.consumers) {
+    if (reader.application.named_by != Naming::notes) continue;
+    const auto could_be_it = [&](const Consumer& each) {
+      return is_guess(each.application) && each.account == reader.account;
+    };
+    const auto has_its_name = [&](const Consumer& each) {
+      return each.application.name == reader.application.name;
+    };
+    const auto others = readers_of(guessing, reader.source);
+    if (std::ranges::any_of(others, could_be_it) && std::ranges::none_of(others, has_its_name) &&
+        std::ranges::none_of(readers_of(named, reader.source), could_be_it))
+      names.emplace(reader.source, reader.application.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 void name_connections(std::span<ClientConnection* const> connections, const std::vector<Binding>& bindings,
@@ -190,6 +215,13 @@ void replace_guessed_readers(Topology& topology, const std::map<Ref, std::string
   }
   for (Publisher& publisher : topology.publishers) rename(publisher.application);
   rename_objects(topology, owned_queues);
+}
+
+void share_declared_names(Topology& before, Topology& after) {
+  for (const auto& [guessing, named] : {std::pair(&before, &after), std::pair(&after, &before)}) {
+    const std::map<Ref, std::string> names = names_for_guesses(*guessing, *named);
+    if (!names.empty()) replace_guessed_readers(*guessing, names);
+  }
 }
 
 }  // namespace rabbitmq_graph

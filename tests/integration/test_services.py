@@ -4,7 +4,7 @@ import json
 
 import pytest
 from declared import bind, dead_letter, exchange, queue, source
-from product import diagram, error, flow, names, node, run, write_json
+from product import EXAMPLES, diagram, error, flow, names, node, run, write_json
 
 from lab.shapes import Topology
 
@@ -226,6 +226,18 @@ def test_impact_marks_a_flow_that_only_a_permission_suggests(tmp_path):
     assert "archive no longer gets # from cron (a guess)" in run("impact", "reports", today, status=1).stdout
     assert all(each["guess"] for each in diagram("impact", "reports", today, status=1)["affected"])
     assert "guess" not in run("impact", "events", today, status=1).stdout
+
+
+def test_notes_that_only_name_the_readers_change_nothing(tmp_path):
+    plain, named = EXAMPLES / "estate/topology.json", tmp_path / "named.json"
+    with_notes = f"--with={EXAMPLES}/estate/notes.yaml"
+    run("diff", plain, plain, with_notes, f"--save-topology={named}")
+    assert '"application": "fraud"' in named.read_text() and '"application": "fraud"' not in plain.read_text()
+    run("diff", named, plain)
+    snapshot = json.loads(plain.read_text())
+    snapshot["consumers"] = [row for row in snapshot["consumers"] if row["name"] != "fraud.orders"]
+    stopped = run("diff", named, write_json(tmp_path / "later.json", snapshot), status=1).stdout
+    assert "fraud stopped consuming queue fraud.orders" in stopped and "pricing" not in stopped
 
 
 def test_a_wiki_marker_draws_the_services(tmp_path):

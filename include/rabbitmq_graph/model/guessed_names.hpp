@@ -37,4 +37,8 @@ bool is_known_by_bindings(const Subscription& subscription);
 /// publishes goes with it. Takes and leaves a normalised topology.
 void replace_guessed_readers(Topology& topology, const std::map<Ref, std::string>& declared);
 
+/// Where one side's notes name a reader that the other side only guesses, gives both that name: the account
+/// and the queue are the same, and nothing on the broker has changed.
+void share_declared_names(Topology& before, Topology& after);
+
 }  // namespace rabbitmq_graph
