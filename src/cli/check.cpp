@@ -68,7 +68,7 @@ int run_check(CheckArguments arguments) {
   if (arguments.stats) require_statistics(source.topology);
   if (arguments.version) move_to_version(source.topology, *arguments.version);
   const Graph graph(source.topology);
-  require_focus(arguments.filter, {&graph});
+  require_matches(arguments.filter, {&graph});
   const CheckResult result = check(graph);
   output.write(format == "json" ? check_json(result)
                : format == "junit"

@@ -33,7 +33,7 @@ int run_diff(const DiffArguments& arguments) {
   DiffSides sides = load_sides(arguments.old_path, new_source(arguments), arguments.vhost_names);
   const Graph old_graph(sides.before);
   const Graph new_graph(sides.after.topology);
-  require_focus(arguments.filter, {&old_graph, &new_graph});
+  require_matches(arguments.filter, {&old_graph, &new_graph});
   const Compared before{old_graph, select_for_report(old_graph, arguments.filter)};
   const Compared after{new_graph, select_for_report(new_graph, arguments.filter)};
   Diff diff = diff_topologies(before, after);

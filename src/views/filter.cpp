@@ -126,7 +126,7 @@ void fail_unknown_focus(const std::string& focus, const std::vector<std::string>
   throw Error("--focus: nothing is named \"{}\"{}", focus, did_you_mean(without_kind(focus), known));
 }
 
-void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs) {
+void require_matches(const Filter& filter, const std::vector<const Graph*>& graphs) {
   for (const std::string& focus : filter.focus) {
     std::vector<std::string> known;
     bool found = false;
@@ -138,6 +138,13 @@ void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs
     }
     if (!found) fail_unknown_focus(focus, known);
   }
+  const auto has_included = [&](const Graph* graph) {
+    return std::ranges::any_of(graph->vertices(), [&](const Vertex& vertex) {
+      return any_matches(filter.include, vertex.ref.name);
+    });
+  };
+  if (!filter.include.empty() && std::ranges::none_of(graphs, has_included))
+    throw Error("--include matches no exchange, queue or application, so nothing would be judged");
 }
 
 }  // namespace rabbitmq_graph

@@ -60,6 +60,15 @@ def test_saving_again_does_not_erase_tapped_senders(channel, live, tmp_path):
     run(*save, f"--with={store}")
 
 
+def test_a_filter_that_matches_nothing_passes_no_gate(tmp_path):
+    old = tmp_path / "old.json"
+    write_json(old, {"queues": [{"name": "billing"}]})
+    new = write_json(tmp_path / "new.json", {"queues": [{"name": "mail"}]})
+    assert "--include matches no" in error("check", new, "--include=billing")
+    assert "--include matches no" in error("diff", old, new, "--include=biling")
+    run("diff", old, new, "--include=billing", "--include=biling", status=1)
+
+
 def test_a_snapshot_that_a_blind_account_saved_passes_no_gate(tmp_path):
     gap = {"aspect": "vhosts", "vhost": "/", "reason": "some vhosts are left out"}
     source = write_json(tmp_path / "s.json", {"rabbitmq_graph_snapshot": 1, "origin": "rabbitmq", "unseen": [gap]})

@@ -33,7 +33,8 @@ bool any_matches(const std::vector<Pattern>& patterns, std::string_view name);
 /// The error for a focus that is not among `known`.
 [[noreturn]] void fail_unknown_focus(const std::string& focus, const std::vector<std::string>& known);
 
-/// Throws Error, with a suggestion, unless one of the graphs has each of the filter's focuses.
-void require_focus(const Filter& filter, const std::vector<const Graph*>& graphs);
+/// For a gate, which a mistyped filter would pass. Throws Error unless one of the graphs has each of the
+/// filter's focuses, and something that it includes.
+void require_matches(const Filter& filter, const std::vector<const Graph*>& graphs);
 
 }  // namespace rabbitmq_graph
