@@ -59,7 +59,7 @@ std::map<std::size_t, std::set<Contact>> senders_to(const Graph& graph,
     if (found == senders.end() || send.sender == delivery.source) continue;
     Contact sender = services.is_vertex(send.sender) ? contact_at(graph, send.sender)
                                                      : Contact{services.ref_of(send.sender).name};
-    sender.is_guess = send.evidence == Evidence::key || send.evidence == Evidence::permitted;
+    sender.is_guess = is_guess(send.evidence);
     found->second.insert(std::move(sender));
   }
   return senders;

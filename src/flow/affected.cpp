@@ -35,11 +35,6 @@ std::string owner_of(const ServiceMap& map, std::size_t party) {
   return component == nullptr ? "" : component->owner;
 }
 
-bool is_guessed(const ServiceMap& map, const Delivery& delivery) {
-  const Evidence evidence = map.sends[delivery.send].evidence;
-  return delivery.reader_is_permitted || evidence == Evidence::key || evidence == Evidence::permitted;
-}
-
 const char* heading_before(const std::vector<Affected>& all, const Affected& each) {
   if (&each == all.data()) return "Who is affected";
   return each.direct == (&each - 1)->direct ? nullptr : "Further downstream";
@@ -68,7 +63,7 @@ std::vector<Affected> affected_of(const Impact& impact) {
           by_peer[party_words(map, reads ? map.sender_of(delivery) : delivery.reader, !reads)];
       if (!delivery.label.empty()) keys.insert(delivery.label);
       queues.insert(map.ref_of(delivery.source).name);
-      is_known = is_known || !is_guessed(map, delivery);
+      is_known = is_known || !(delivery.reader_is_permitted || is_guess(map.sends[delivery.send].evidence));
     }
     Affected& affected = all.emplace_back(Affected{party_words(map, harm.party, reads), false,
                                                    owner_of(map, harm.party), harm.effect, harm.direct});

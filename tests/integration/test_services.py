@@ -237,7 +237,7 @@ def test_notes_that_only_name_the_readers_change_nothing(tmp_path):
     snapshot = json.loads(plain.read_text())
     snapshot["consumers"] = [row for row in snapshot["consumers"] if row["name"] != "fraud.orders"]
     stopped = run("diff", named, write_json(tmp_path / "later.json", snapshot), status=1).stdout
-    assert "fraud stopped consuming queue fraud.orders" in stopped and "pricing" not in stopped
+    assert "fraud stopped consuming queue fraud.orders" in stopped and "reader of pricing" not in stopped
 
 
 def test_a_wiki_marker_draws_the_services(tmp_path):

@@ -13,6 +13,10 @@ enum class Evidence {
   unknown,    ///< Not at all: an exchange or a queue stands in.
 };
 
+inline bool is_guess(Evidence evidence) {
+  return evidence == Evidence::key || evidence == Evidence::permitted;
+}
+
 template <>
 inline constexpr auto enum_names<Evidence> = std::to_array<std::string_view>({"seen", "declared", "key",
                                                                               "permitted", "unknown"});
