@@ -13,7 +13,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t most_at_once = 16;
+/// An account without the monitoring tag makes a request for each queue, and at 16 mostly waited for the
+/// network.
+constexpr std::size_t most_at_once = 64;
 constexpr int most_retries = 3;
 constexpr int most_redirects = 5;
 constexpr std::chrono::milliseconds first_pause{200};
