@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Sequence
 
-from lab.bench_discovery import CONNECTIONS, CURL, grow
+from lab.bench_discovery import CONNECTIONS, CURL, LARGE_LISTS, grow, large_requests
 from lab.churn import exclusive_queues, short_connections
 from lab.distance import Distance
 from lab.processes import free_ports, self_signed
@@ -19,6 +19,7 @@ QUEUES = 5_000
 RUNS_UNDER_CHURN = 200
 DRAWINGS = 20
 MANY_CONNECTIONS = 1_500
+CONNECTION_LIST = "connections?columns=name,user,vhost,peer_host,protocol,client_properties,container_id,client_id&"
 ACCOUNTS = ("administrator", "monitoring,policymaker", "management")
 
 
@@ -83,13 +84,16 @@ def report_accounts(broker: Broker, port: int, certificate: Path, accounts: Sequ
     authorities = certificate.with_name("authorities.pem")
     authorities.write_text(Path(ssl.get_default_verify_paths().cafile).read_text() + certificate.read_text())
     os.environ["SSL_CERT_FILE"] = str(authorities)
-    print("| Account's tags | Floor | Ours | Times the floor |\n|---|--:|--:|--:|")
+    print("| Account's tags | Floor | Our requests | Ours | Times the floor |\n|---|--:|--:|--:|--:|")
     for tags in accounts:
         broker.add_user("reader", "secret", tags, ["/"])
         url = f"https://reader:secret@localhost:{port}"
-        commands = [[*CURL, "--cacert", str(authorities), f"{url}/api/bindings"], [BINARY, f"--url={url}"]]
-        floor, ours = median_seconds(commands, 3 if tags == "management" else 15)
-        print(f"| {tags} | {floor * 1000:,.0f} ms | {ours * 1000:,.0f} ms | {ours / floor:.2f} |")
+        trust = ["--cacert", str(authorities)]
+        lists = large_requests(f"{url}/api", (*LARGE_LISTS, CONNECTION_LIST))
+        commands = [[*CURL, f"{url}/api/bindings", *trust], [*lists, *trust], [BINARY, f"--url={url}"]]
+        floor, requests, ours = median_seconds(commands, 5 if tags == "management" else 15)
+        times = " | ".join(f"{seconds * 1000:,.0f} ms" for seconds in (floor, requests, ours))
+        print(f"| {tags} | {times} | {ours / floor:.2f} |")
 
 
 def remote_main() -> None:

@@ -25,6 +25,11 @@ LARGE_LISTS = (
 HEADING = "| Source | Queues | Floor | Our requests | Ours | Times the floor | Peak memory |\n|---" + "|--:" * 6 + "|"
 
 
+def large_requests(api: str, lists: Sequence[str] = LARGE_LISTS) -> list[str]:
+    """curl asking for the same lists as we do, which shows what the broker's own work on them costs."""
+    return [*CURL, "--parallel", "--parallel-immediate", *(f"{api}/{each}sort=" for each in lists)]
+
+
 def grow(broker: Broker, channels: Sequence[Any], start: int, end: int) -> None:
     """Adds queues with 2.5 bindings each, and a consumer on every other one."""
     chance, more = random.Random(end), Topology()
@@ -61,8 +66,8 @@ def main(sizes: Sequence[int], peers: Sequence[str]) -> None:
         for start, end in zip([0, *sizes], sizes):
             for first in range(start, end, QUEUES_IN_ONE_IMPORT):
                 grow(broker, channels, first, min(end, first + QUEUES_IN_ONE_IMPORT))
-            lists = [*CURL, "--parallel", "--parallel-immediate", *(f"{api}/{each}sort=" for each in LARGE_LISTS)]
-            report(source, end, [[*CURL, f"{api}/bindings"], lists, [BINARY, f"--url={broker.url}"]], others)
+            commands = [[*CURL, f"{api}/bindings"], large_requests(api), [BINARY, f"--url={broker.url}"]]
+            report(source, end, commands, others)
 
 
 def activemq_main(sizes: Sequence[int]) -> None:

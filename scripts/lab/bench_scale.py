@@ -10,13 +10,36 @@ from contextlib import closing
 from pathlib import Path
 from typing import Optional, Sequence
 
-from lab.shapes import Topology, generate
+from lab.shapes import Row, Topology, generate
 from lab.timing import BINARY, Cost, seconds_and_peak_mib, seconds_of
 
-FORMATS = "dot json markdown mediawiki mermaid svg pdf png html".split()
+FORMATS = "dot json markdown mediawiki mermaid csv svg pdf png html".split()
 LEAST_FOR_GROWTH = 1000  # A smaller run is mostly its start.
 QUADRATIC = 40  # Ten times the input costs a linear job 10 to 15 times as much, and a quadratic one up to 100.
 EMPTY_STORE = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "tap-v1.sqlite"
+
+
+def terraform_state(topology: Topology) -> str:
+    def resource(kind: str, rows: list[Row]) -> Row:
+        instances = [{"index_key": number, "attributes": row} for number, row in enumerate(rows)]
+        return {"mode": "managed", "type": f"rabbitmq_{kind}", "name": "all", "instances": instances}
+
+    def declared(rows: list[Row]) -> list[Row]:
+        return [{"name": row["name"], "vhost": row["vhost"], "settings": [row]} for row in rows]
+
+    resources = [
+        resource("exchange", declared(topology.exchanges)),
+        resource("queue", declared(topology.queues)),
+        resource("binding", topology.bindings),
+    ]
+    return json.dumps({"version": 4, "lineage": "bench", "resources": resources})
+
+
+def asyncapi_document(queues: Sequence[str]) -> str:
+    channels = {f"c{n}": {"address": name, "bindings": {"amqp": {"is": "queue"}}} for n, name in enumerate(queues)}
+    operations = {name: {"action": "receive", "channel": {"$ref": f"#/channels/{name}"}} for name in channels}
+    info = {"title": "reader", "version": "1"}
+    return json.dumps({"asyncapi": "3.0.0", "info": info, "channels": channels, "operations": operations})
 
 
 def other_sources(topology: Topology) -> dict[str, str]:
@@ -25,7 +48,7 @@ def other_sources(topology: Topology) -> dict[str, str]:
     tags = {name: f"app{number // 2}" for number, name in enumerate(names)}
     gem = [
         {"queue_name": queue, "routing_key": row["routing_key"], "consumer_tag": tags[queue]}
-        for row in topology.bindings
+        for row in topology.bindings or [{"destination": name, "routing_key": ""} for name in names]
         if (queue := row["destination"]) in tags
     ]
     composites = "".join(
@@ -42,6 +65,8 @@ def other_sources(topology: Topology) -> dict[str, str]:
         notes += "".join(f"- {{name: {name}, kind: queue, vhost: {vhost}}}\n" for name, vhost in homes.items())
     return {
         "definitions": json.dumps(topology.definitions()),
+        "Terraform": terraform_state(topology),
+        "AsyncAPI": asyncapi_document(names),
         "gem snapshot": json.dumps(gem),
         "activemq.xml": f"<broker><destinationInterceptors>{rules}"
         "</virtualDestinationInterceptor></destinationInterceptors></broker>",
@@ -72,6 +97,9 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     found = {f"flow view as {name}": [snapshot, "--view=flow", f"--format={name}"] for name in FORMATS}
     found |= {f"apps view as {name}": [snapshot, "--view=apps", f"--format={name}"] for name in ("dot", "svg")}
     found |= {f"services view as {name}": [snapshot, "--view=services", f"--format={name}"] for name in ("dot", "svg")}
+    found["--group-by as svg"] = [snapshot, "--view=flow", "--group-by=prefix", "--format=svg"]
+    if topology.consumers:
+        found["--format=asyncapi"] = [snapshot, "--format=asyncapi", f"--focus={topology.consumers[0]['application']}"]
     if topology.exchanges:
         busiest = topology.exchanges[0]
         found["impact"] = ["impact", f"exchange:{busiest['name']}", snapshot, f"--vhost={busiest['vhost']}"]
@@ -87,6 +115,7 @@ def jobs(folder: Path, shape: str, queues: int, seed: int) -> dict[str, list[str
     first = topology.bindings[0] if topology.bindings else {"source": "", "routing_key": "none", "vhost": "/"}
     found["route"] = ["route", first["source"], first["routing_key"], snapshot, f"--vhost={first['vhost']}"]
     found["check"] = ["check", snapshot]
+    found["check --unused"] = ["check", "--unused", snapshot]
     del topology.bindings[::100], topology.consumers[::100]
     found["diff"] = ["diff", str(saved_snapshot(topology, folder / "older.json")), snapshot]
     (folder / "page.md").write_text("<!-- rabbitmq-graph --format=markdown -->\n<!-- /rabbitmq-graph -->\n")

@@ -7,7 +7,6 @@ import time
 from typing import NamedTuple, Sequence
 
 BINARY = os.environ.get("RABBITMQ_GRAPH_BINARY", "build/rabbitmq-graph")
-MAX_GROWTH = 12  # In time, for ten times the input.
 
 
 class Cost(NamedTuple):
