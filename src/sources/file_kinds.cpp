@@ -35,6 +35,11 @@ bool is_notes(File file) {
   return has_any_key(file, {"nodes", "flows", "applications"}) && !has_any_key(file, {"view", "name"});
 }
 
+/// Whichever of these a file looks like, it may turn out to be an AsyncAPI document, or to have one in it.
+constexpr FileKind declarations(std::string_view name, bool (*recognises)(File)) {
+  return {name, recognises, read_declared, add_declared_applications};
+}
+
 constexpr FileKind file_kinds[] = {
     {.name = "a snapshot",
      .recognises =
@@ -50,13 +55,10 @@ constexpr FileKind file_kinds[] = {
      .read = [](File file, Context context) -> Read {
        return read_definitions(file.document(), context.default_vhost);
      }},
-    {.name = "Terraform's state or plan", .recognises = is_terraform, .read = read_declared},
-    {.name = "Kubernetes manifests", .recognises = has_manifests, .read = read_declared},
-    {.name = "a chart's values", .recognises = has_chart_secrets, .read = read_declared},
-    {.name = "a folder",
-     .recognises = [](File file) { return file.syntax() == Syntax::folder; },
-     .read = read_declared,
-     .add = add_declared_applications},
+    declarations("Terraform's state or plan", is_terraform),
+    declarations("Kubernetes manifests", has_manifests),
+    declarations("a chart's values", has_chart_secrets),
+    declarations("a folder", [](File file) { return file.syntax() == Syntax::folder; }),
     {.name = "an AsyncAPI document", .recognises = is_asyncapi, .add = add_declared_applications},
     {.name = "activemq.xml",
      .recognises = [](File file) { return file.syntax() == Syntax::xml; },

@@ -19,7 +19,7 @@ struct ReadContext {
   bool before_plan = false;
 };
 
-/// One kind of file. It has `read` or `add`; only a folder has both, and may have nothing to read.
+/// One kind of file. It has `read`, `add` or both, and only with both may it have nothing to read.
 struct FileKind {
   std::string_view name;  ///< With its article.
   bool (*recognises)(const InputFile&);

@@ -44,7 +44,7 @@ Topology read_alone(const KnownFile& source, const ReadContext& context) {
   return topology;
 }
 
-/// A folder's AsyncAPI documents tell more about its other files, so it goes into `additions` too.
+/// A source's AsyncAPI documents tell more about its other ones, so it goes into `additions` too.
 Topology read_source(const SourceOptions& options, ReadContext& context, std::vector<KnownFile>& additions) {
   if (!options.read_topology.empty()) {
     const KnownFile source(options.read_topology, options.opened);

@@ -154,6 +154,12 @@ def test_one_folder_may_hold_manifests_and_contracts(tmp_path):
     assert "asyncapi.json:1: left out" in run(f"--read-topology={tmp_path}").stderr
 
 
+@pytest.mark.parametrize("beside", [resource("Queue", name="mail"), {"apiVersion": "v1", "kind": "Service"}])
+def test_a_contract_in_a_stream_of_manifests_is_not_passed_over(tmp_path, beside):
+    stream = save_yaml(tmp_path / "all.yaml", beside, contract("mailer", ("receive", "mail", None)))
+    assert "needs a file of its own" in error(f"--read-topology={stream}")
+
+
 def test_public_documents(samples):
     def read(name, kind):
         return [edge for edge in edges(flow(f"--read-topology={samples}/declared/asyncapi/{name}.yaml"), kind)]

@@ -13,7 +13,8 @@ namespace {
 DocumentPart root_of(const InputFile& file) {
   const std::vector<Json>& documents = file.values().documents;
   if (documents.size() != 1)
-    throw Error("{} must hold one document, not {}", file.document().name, documents.size());
+    throw Error("{} holds {} documents, and an AsyncAPI document needs a file of its own",
+                file.document().name, documents.size());
   return {&documents.front(), &file};
 }
 
