@@ -1,3 +1,6 @@
+import re
+import subprocess
+
 import pytest
 
 from exploring import address, explore, page_of
@@ -25,7 +28,14 @@ def cases():
     return topology
 
 
-@pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
+@pytest.fixture(params=["chromium", "firefox-esr"])
+def browser(request):
+    version = subprocess.run([request.param, "--version"], check=True, capture_output=True, text=True).stdout
+    if "Firefox" in version and int(re.search(r"\d+", version)[0]) <= 140:
+        pytest.skip("Playwright cannot drive Firefox ESR 140 or older; Debian's security updates have a newer one")
+    return request.param
+
+
 def test_a_selection_and_a_key_get_pictures_of_their_own(tmp_path, browser):
     script = """await click(name("uac"));
         const seen = [await drawn(), await allOnStage()];
