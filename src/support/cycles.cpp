@@ -21,7 +21,7 @@ Cycles::Cycles(std::size_t node_count, std::vector<Arc> arcs)
 std::vector<std::size_t> Cycles::through(std::size_t node) const {
   std::vector<std::size_t> way;
   if (!nodes_[node].arc_to_root) return way;
-  const auto is_above = [rank = nodes_[node].rank](const Node& other) {
+  const auto is_above = [rank = nodes_[node].rank](const NodeState& other) {
     return other.rank <= rank && rank < other.rank + other.family_size;
   };
   std::size_t turn = node;
@@ -59,7 +59,7 @@ void Cycles::grow_tree_to(std::size_t root) {
   std::vector<std::size_t> reached{root};
   for (std::size_t i = 0; i < reached.size(); ++i) {
     for (const std::size_t arc : in_.of(reached[i])) {
-      Node& before = nodes_[arcs_[arc].from];
+      NodeState& before = nodes_[arcs_[arc].from];
       if (!before.root) reached.push_back(arcs_[arc].from);
       if (before.root.value_or(root) != root || before.arc_to_root) continue;
       before.root = root;
@@ -72,7 +72,7 @@ void Cycles::grow_tree_from(std::size_t root) {
   std::vector<std::size_t> tree;  // Arcs, nearest first.
   const auto branch = [&](std::size_t node) {
     for (const std::size_t arc : out_.of(node)) {
-      Node& next = nodes_[arcs_[arc].to];
+      NodeState& next = nodes_[arcs_[arc].to];
       if (next.root == root && arcs_[arc].to != root && !next.arc_from_root)
         next.arc_from_root = tree.emplace_back(arc);
     }
@@ -81,8 +81,8 @@ void Cycles::grow_tree_from(std::size_t root) {
   for (std::size_t done = 0; done < tree.size();) branch(arcs_[tree[done++]].to);
   // A child comes after its parent and the children counted so far.
   for (auto arc = tree.rbegin(); arc != tree.rend(); ++arc) {
-    Node& parent = nodes_[arcs_[*arc].from];
-    Node& child = nodes_[arcs_[*arc].to];
+    NodeState& parent = nodes_[arcs_[*arc].from];
+    NodeState& child = nodes_[arcs_[*arc].to];
     child.rank = parent.family_size;
     parent.family_size += child.family_size;
   }

@@ -24,7 +24,7 @@ class Cycles {
 
  private:
   /// Nodes that reach each other share a root, and two trees of shortest ways: to it, and from it.
-  struct Node {
+  struct NodeState {
     std::optional<std::size_t> root;
     std::optional<std::size_t> arc_to_root;
     std::optional<std::size_t> arc_from_root;
@@ -40,7 +40,7 @@ class Cycles {
   std::vector<Arc> arcs_;
   Adjacency in_;
   Adjacency out_;
-  std::vector<Node> nodes_;
+  std::vector<NodeState> nodes_;
 };
 
 }  // namespace rabbitmq_graph
