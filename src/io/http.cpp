@@ -13,8 +13,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// An account without the monitoring tag makes a request for each queue, and at 16 mostly waited for the
-/// network.
+/// An account without the monitoring tag makes a request for each queue, and each waits for a round trip.
 constexpr std::size_t most_at_once = 64;
 constexpr int most_retries = 3;
 constexpr int most_redirects = 5;

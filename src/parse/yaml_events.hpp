@@ -40,8 +40,8 @@ class YamlEvents : public YAML::EventHandler {
   int start_ = -1;
 };
 
-/// YamlText that was copied from a web page looks right, and YAML reads it as something else. Empty, or the
-/// end of an error message.
+/// Text that was copied from a web page looks right, and YAML reads it as something else. Empty, or the end
+/// of an error message.
 std::string likely_yaml_cause(const Document& document);
 
 bool is_utf8(const std::string& text);
