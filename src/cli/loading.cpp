@@ -23,7 +23,8 @@ Topology snapshot_at(const std::string& path) try {
   return {};
 }
 
-/// A broker cannot tell its senders again, and the snapshot may be the only record of a tap.
+/// RabbitMQ cannot tell its senders again, and the snapshot may be the only record of a tap. ActiveMQ lists
+/// producers itself, and theirs may simply have gone.
 void require_senders_of(const Topology& earlier, const std::string& path, const Topology& topology) {
   const auto was_tapped = [&](const Publisher& publisher) {
     return !publisher.transient && std::ranges::binary_search(topology.vhosts, publisher.target.vhost);
@@ -58,7 +59,7 @@ LoadedSource load_source(const SourceArguments& arguments, const MissesConsumer&
     require_whole_cluster(loaded.topology, arguments.save_topology);
     if (arguments.source.vhosts.empty() && loaded.topology.origin == Origin::rabbitmq)
       require_vhosts_of(replaced(), arguments.save_topology, loaded.topology);
-    if (arguments.source.read_topology.empty())
+    if (arguments.source.read_topology.empty() && loaded.topology.origin == Origin::rabbitmq)
       require_senders_of(replaced(), arguments.save_topology, loaded.topology);
     loaded.snapshot.emplace(arguments.save_topology, write_snapshot(loaded.topology), FileRole::snapshot);
   }

@@ -154,6 +154,16 @@ def test_a_network_bridge_is_no_application(connect, shop, tmp_path):
     assert "far_away" in run("diff", tmp_path / "before.json", *shop, status=1).stdout
 
 
+def test_a_producer_that_has_gone_does_not_keep_a_snapshot_from_being_saved(activemq, tmp_path):
+    file = tmp_path / "s.json"
+    save = [f"--activemq-url={activemq.url}", "--vhost=no-rules", f"--save-topology={file}"]
+    run(*save)
+    producer = {"kind": "queue", "vhost": "no-rules", "name": "orders", "application": "till", "named_by": "connection"}
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"publishers": [producer]}))
+    run(*save)
+    assert json.loads(file.read_text())["publishers"] == []
+
+
 def test_snapshots_survive_restarts_and_scaling(activemq, connect, shop, tmp_path):
     def snapshot(name, replicas):
         clients = [connect() for _ in range(replicas)]
